@@ -1,0 +1,1 @@
+../../tierone/__init__.py

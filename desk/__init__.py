@@ -1,0 +1,1 @@
+"""The one entry point, which builds everything from settings."""

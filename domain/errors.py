@@ -1,0 +1,32 @@
+"""What can go wrong, named for what happened. Each message is a sentence that a user can act on."""
+
+
+class TieroneError(Exception):
+    """The base of every error that is shown to a user as it is."""
+
+
+class Refused(TieroneError):
+    """The input is not acceptable."""
+
+
+class NotFound(TieroneError):
+    """The thing that was named does not exist."""
+
+
+class Conflict(TieroneError):
+    """The action does not fit the present state."""
+
+
+class Unavailable(TieroneError):
+    """Something that Tierone stands on cannot be used."""
+
+
+class ModelFailed(TieroneError):
+    """The language model gave no usable result."""
+
+
+class UnreadableFile(Refused):
+    """A file, or one of its rows, cannot be read."""
+
+    def __init__(self, file: object, cause: str, row: int | None = None) -> None:
+        super().__init__(f"{file}, row {row}: {cause}" if row else f"{file}: {cause}")

@@ -1,0 +1,1 @@
+"""Scripted evaluation runs and replays."""

@@ -1,0 +1,1 @@
+"""Loading, chunking and searching what the company knows."""

@@ -1,0 +1,1 @@
+"""Reading and writing language, locally or with Groq."""

@@ -1,0 +1,1 @@
+"""All that is kept: SQL, the vector index, checkpoints and outside records."""

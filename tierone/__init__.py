@@ -1,0 +1,1 @@
+"""A customer-support agent that knows when to escalate."""
