@@ -1,0 +1,61 @@
+"""The way from a path to its bytes or text, and the limits that every file is held to."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from bs4.dammit import UnicodeDammit
+
+from tierone.domain.errors import UnreadableFile
+
+MEGABYTE = 1024 * 1024
+MAX_FILE_SIZE = 25 * MEGABYTE
+MAX_UNPACKED_SIZE = 200 * MEGABYTE
+MAX_NESTING = 100
+TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep"
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            raise UnreadableFile(path, "it is not a file" if path.exists() else "there is no such file or folder")
+        if path.stat().st_size > MAX_FILE_SIZE:
+            raise UnreadableFile(path, f"it is over the limit of {MAX_FILE_SIZE // MEGABYTE} MB; split it")
+        return path.read_bytes()
+    except OSError as error:
+        raise UnreadableFile(path, f"it cannot be opened ({error.strerror})") from None
+
+
+def read_text(path: Path, *, is_html: bool = False) -> str:
+    """The file's text, with Unix line ends. An HTML page may declare its own encoding."""
+    encodings = ["utf-8"] if is_html else ["utf-8", "windows-1252"]
+    text = UnicodeDammit(read_bytes(path), user_encodings=encodings, is_html=is_html).unicode_markup or ""
+    if text.count("\0") > 1 + len(text) // 500:
+        raise UnreadableFile(path, "it is not a text file; save it as UTF-8 text")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_office_file(path: Path) -> io.BytesIO:
+    """A Word or Excel file. Most are zip archives, which may unpack to far more than they weigh."""
+    file = io.BytesIO(read_bytes(path))
+    if zipfile.is_zipfile(file):
+        with parsing(path, "an Office file"), zipfile.ZipFile(file) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_SIZE:
+                raise UnreadableFile(path, f"it unpacks to over the limit of {MAX_UNPACKED_SIZE // MEGABYTE} MB")
+    file.seek(0)
+    return file
+
+
+@contextmanager
+def parsing(path: Path, kind: str) -> Iterator[None]:
+    """Names the file when a library fails on it. For a damaged file they raise errors of every type."""
+    try:
+        yield
+    except UnreadableFile:
+        raise
+    except RecursionError:
+        raise UnreadableFile(path, TOO_DEEP) from None
+    except Exception as error:
+        raise UnreadableFile(path, f"it cannot be read as {kind}; it may be damaged or have a password") from error
