@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from markdown_it import MarkdownIt
@@ -17,6 +17,7 @@ from tierone.knowledge.files.unglue import unglue
 # Longer than any line that an editor wrapped.
 _LONG_LINE = 120
 _STEP = re.compile(r"(?i)(?:step )?(\d{1,3})(?:[.)]| ?[:|–-]) ")
+_POINT = re.compile(r"[^.:\n]{2,40}: ")
 # A sum such as 2*3*4 and a network path such as \\server mean no markup.
 _LITERAL = re.compile(r"(?<=\d)\*(?=\d)|(?<!\S)\\\\(?=\w)")
 
@@ -62,7 +63,7 @@ def _literal(state: StateInline, silent: bool) -> bool:
 
 
 # With HTML off, a placeholder such as <your domain> is text. Real tags are dealt with before parsing.
-_PARSER = MarkdownIt("js-default", {"maxNesting": 40})
+_PARSER = MarkdownIt("js-default")
 _PARSER.inline.ruler.before("escape", "literal", _literal)
 
 
@@ -78,16 +79,18 @@ def _standard(text: str) -> str:
     if not markdown.has_additions(text):
         return text
     try:
-        return html.to_markdown(html.parse(markdown.to_html(markdown.front_matter(text)[1])), absolute)
+        return html.to_markdown(html.parse(markdown.to_html(text, keep_lines=True)), absolute)
     except RecursionError:
         return text
 
 
 def _with_title(text: str) -> str:
     """Plain text has no mark for its title but a short first line, directly above the prose."""
-    is_title = re.match(r"\w[^\n]{0,100}[\w)]\n(?=[A-Z][^\n]{100}|[A-Z][^\n]*[.:!?]\s*\n)", text)
-    first_line = text.partition("\n")[0]
-    return f"# {text}" if is_title and not _STEP.match(text) and not re.search(r"[.!?,] ", first_line) else text
+    title, *lines = text.split("\n")
+    looks_right = re.fullmatch(r"\w.{0,100}[\w)?]", title) and not _STEP.match(title) and ". " not in title
+    # Where lines are wrapped, a short first line is just the start of a sentence.
+    is_unwrapped = any(len(line) > _LONG_LINE for line in lines)
+    return f"# {text}" if looks_right and is_unwrapped and lines[0][:1].isupper() else text
 
 
 def _parts_of(node: Node) -> Iterator[_Part]:
@@ -104,19 +107,28 @@ def _parts_of(node: Node) -> Iterator[_Part]:
 
 def _paragraphs(text: str) -> list[str]:
     """Plain text often has a paragraph on each line, with no empty line between them."""
-    return re.split(rf"(?<=[^\n]{{{_LONG_LINE}}}[.!?])\n(?=[A-Z])", text)
+    # After a line that ends in a colon, the lines may be its steps.
+    prose, colon, steps = text.partition(":\n")
+    paragraphs = re.split(rf"(?<=[.!])\n(?<=[^\n]{{{_LONG_LINE}}}\n)(?=[A-Z])", prose)
+    return [*paragraphs[:-1], paragraphs[-1] + colon + steps]
 
 
 def _blocks(parts: list[_Part]) -> tuple[str, ...]:
-    between_steps = _between_steps(parts)
-    blocks = [parts[0]]
+    inside_lists = _between_steps(parts) | _labelled_points(parts)
+    blocks = [parts[0].text]
     for index, part in enumerate(parts[1:], 1):
-        if index in between_steps or _belongs(parts[index - 1], part):
-            gap = "\n\n" if "code" in (parts[index - 1].kind, part.kind) else "\n"
-            blocks[-1] = replace(part, text=f"{blocks[-1].text}{gap}{part.text}")
+        if index in inside_lists or _belongs(parts[index - 1], part):
+            blocks[-1] += _gap(parts[index - 1], part) + part.text
         else:
-            blocks.append(part)
-    return tuple(block.text for block in blocks)
+            blocks.append(part.text)
+    return tuple(blocks)
+
+
+def _gap(above: _Part, part: _Part) -> str:
+    if "code" in (above.kind, part.kind):
+        return "\n\n"
+    is_label = part.kind == "paragraph" and re.fullmatch(r"\w+:", above.text) and not part.text.endswith(":")
+    return " " if is_label else "\n"
 
 
 def _belongs(above: _Part, part: _Part) -> bool:
@@ -128,6 +140,16 @@ def _belongs(above: _Part, part: _Part) -> bool:
     is_label = len(above.text) < 60 and "\n" not in above.text and above.text[-1] not in ".!)"
     is_question = len(above.text) < _LONG_LINE and above.text.endswith("?")
     return part.kind != "paragraph" or above.text.endswith(":") or is_label or is_question
+
+
+def _labelled_points(parts: list[_Part]) -> set[int]:
+    """Paragraphs such as "Monthly: ..." that follow an introduction are a list in all but their markup."""
+    points: set[int] = set()
+    for index, part in enumerate(parts[1:], 1):
+        is_introduced = index - 1 in points or parts[index - 1].text.endswith(":")
+        if is_introduced and part.kind == "paragraph" and _POINT.match(part.text):
+            points.add(index)
+    return points
 
 
 def _between_steps(parts: list[_Part]) -> set[int]:

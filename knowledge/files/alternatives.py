@@ -1,8 +1,9 @@
 """Text that a page shows to only some readers. Without the page's scripts it would run together, so it is labelled."""
 
 import re
+from itertools import islice
 
-from bs4 import BeautifulSoup, NavigableString, Tag
+from bs4 import BeautifulSoup, Tag
 
 from tierone.knowledge.files.furniture import HEADINGS
 
@@ -17,16 +18,19 @@ _TABS = (
     (".tabbed-labels > label", ".tabbed-block"),
     (".tabs-link, .tab-link, .nav-tabs a", ".tab, .tab-pane"),
 )
+_TABS_DEPTH = 5
 
 
 def label_tabs(page: BeautifulSoup) -> None:
     """Moves the name of each tab from the row of tabs to the top of its panel."""
     for label_selector, panel_selector in _TABS:
-        for label in page.select(label_selector):
-            panels = (parent.select(f":is({panel_selector}):not([data-labelled])") for parent in label.parents)
-            if (found := next(filter(None, panels), None)) is not None:
-                found[0]["data-labelled"] = "yes"
-                found[0].insert(0, _caption(page, label.extract().get_text(" ", strip=True)))
+        # Backwards, so that tabs inside a panel are paired before the tabs around it.
+        for label in reversed(page.select(label_selector)):
+            for parent in islice(label.parents, _TABS_DEPTH):
+                if panels := parent.select(f":is({panel_selector}):not([data-labelled])"):
+                    panels[-1]["data-labelled"] = "yes"
+                    panels[-1].insert(0, _caption(page, label.extract().get_text(" ", strip=True)))
+                    break
 
 
 def label_platforms(page: BeautifulSoup) -> None:
@@ -40,10 +44,11 @@ def label_platforms(page: BeautifulSoup) -> None:
     for tag, is_followed in zip(labelled, followed, strict=True):
         if tag.name == "span" and not tag.find(["p", "ul", "ol", "div"]):
             _label_words(tag, is_followed)
-        elif tag.find(HEADINGS) is None and (
-            item := tag if tag.name in ("li", "p", "td") else tag.find("li", recursive=False)
-        ):
-            item.insert(0, f"{_platforms(tag)}: ")
+        elif tag.name in ("li", "p", "td"):
+            tag.insert(0, f"({_platforms(tag)}) ")
+        elif items := tag.find_all("li", recursive=False):
+            for item in items:
+                item.insert(0, f"({_platforms(tag)}) ")
         else:
             _label_passage(page, tag)
 
@@ -79,17 +84,17 @@ def _label_words(tag: Tag, is_followed: bool) -> None:
         return
     last = [text for text in tag.find_all(string=True) if text.strip()][-1]
     ending = last[len(last.rstrip().rstrip(",.:;")) :] if len(words.strip()) > 1 and last.parent is tag else ""
-    last.replace_with(NavigableString(last.removesuffix(ending)))
+    last.replace_with(last.removesuffix(ending))
     tag.append(f" ({_platforms(tag)}){' / ' if is_followed else ending}")
 
 
 def _label_passage(page: BeautifulSoup, tag: Tag) -> None:
     headings = tag.find_all(HEADINGS)
     if not headings or not tag.get_text().strip().startswith(headings[0].get_text().strip()):
-        tag.insert(0, _caption(page, _platforms(tag)))
+        tag.insert(0, _caption(page, _platforms(tag).replace("not ", "Except on ")))
     for heading in headings:
         heading.append(f" ({_platforms(tag)})")
 
 
 def _caption(page: BeautifulSoup, words: str) -> Tag:
-    return page.new_tag("p", string=f"{words[:1].upper() if words.startswith('not ') else words[:1]}{words[1:]}:")
+    return page.new_tag("p", string=f"{words}:" if words else "")

@@ -6,9 +6,7 @@ from bs4 import BeautifulSoup, Tag
 
 HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 
-_NEVER_TEXT = (
-    "head, title, script, style, noscript, template, svg, iframe, object, video, audio, canvas, select, textarea"
-)
+_NEVER_TEXT = re.compile("^(?:head|title|script|style|noscript|template|svg|iframe|object|video|audio|canvas|select)$")
 # Narrowest first: the marks that help desks and site generators put on an article's body, then HTML's own.
 _BODIES = (
     "[itemprop=articleBody], .article-body, .article_body, .article-content, .entry-content, .post-content,"
@@ -35,18 +33,24 @@ _LINK_LIST_TITLE = re.compile(
 
 
 def article_of(page: BeautifulSoup) -> Tag:
+    whole = page.select_one("main, [role=main]") or page.body or page
     for selector in _BODIES:
-        found = [tag for tag in page.select(selector) if tag.get_text(strip=True)]
-        if found:
-            longest = max(found, key=_length)
-            # Several of a size are the entries of one page, such as a list of questions.
-            if _length(longest) >= 0.6 * sum(map(_length, found)) or all(_holds(longest, tag) for tag in found):
-                return longest
-    return page.body or page
+        found = page.select(selector)
+        longest = max(found, key=_length, default=None)
+        if longest is None or not _length(longest):
+            continue
+        # Several of a size are the entries of one page, and a small <article> is a teaser for another.
+        rivals = sum(_length(tag) for tag in found if not _holds(longest, tag))
+        is_teaser = selector == "article" and _length(longest) < _length(whole) / 5
+        if _length(longest) > 2 * rivals and not is_teaser:
+            return longest
+    return whole
 
 
-def remove_code_and_media(page: Tag) -> None:
-    for tag in page.select(_NEVER_TEXT):
+def remove_code_and_media(page: BeautifulSoup) -> None:
+    for icon in page.select("svg[aria-label]"):
+        icon.replace_with(page.new_tag("img", alt=str(icon["aria-label"])))
+    for tag in page.find_all(_NEVER_TEXT):
         tag.extract()
 
 
@@ -83,13 +87,10 @@ def _hyphenated(name: str) -> str:
 
 
 def _is_furniture(tag: Tag) -> bool:
-    if tag.name in HEADINGS or (tag.name != "button" and tag.find_parent("pre")):
-        return False
     if tag.name == "button":
-        # In a sentence it is a button's name, and on an accordion a question. Elsewhere it is Copy, Print or Yes.
-        return not (tag.find_parent(["p", "li", "td", "summary", *HEADINGS]) or tag.has_attr("aria-expanded")) or bool(
-            tag.find_parent("pre") or "copy" in " ".join(names_of(tag))
-        )
+        return _is_control(tag)
+    if tag.name in HEADINGS or tag.name == "code" or tag.find_parent("pre"):
+        return "linenos" in names_of(tag)
     if tag.name in ("aside", "header"):
         is_note = re.search("note|callout|admonition|tip|warning|aside--", " ".join(names_of(tag)))
         return not is_note and not (tag.name == "header" and tag.find(HEADINGS) and not tag.find("nav"))
@@ -97,8 +98,14 @@ def _is_furniture(tag: Tag) -> bool:
         return True
     # An id is often made from a heading, such as "share-a-report", so it counts only when it is the whole name.
     named = tag.name != "section" and _NAMES.fullmatch(_hyphenated(str(tag.get("id", ""))))
-    in_sentence = tag.name in ("span", "strong", "b", "i", "em") and "menu" in " ".join(names_of(tag))
-    return not in_sentence and bool(named or any(_NAMES.search(name) for name in names_of(tag)))
+    return bool(named or any(_NAMES.search(name) for name in names_of(tag)))
+
+
+def _is_control(button: Tag) -> bool:
+    """In a sentence a button is being named, and on an accordion it is a question. Others are Copy, Print or Yes."""
+    if button.find_parent("pre") or "copy" in str(button.attrs).lower():
+        return True
+    return not (button.find_parent(["p", "li", "td", "summary", *HEADINGS]) or button.has_attr("aria-expanded"))
 
 
 def _holds(outer: Tag, inner: Tag) -> bool:

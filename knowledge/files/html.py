@@ -3,9 +3,11 @@
 import re
 import warnings
 from collections.abc import Callable
+from copy import copy
 from typing import Any
 
-from bs4 import BeautifulSoup, NavigableString, Tag, UnusualUsageWarning
+from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
+from bs4.element import NavigableString
 from markdownify import MarkdownConverter
 
 from tierone.knowledge.files.alternatives import label_platforms, label_tabs
@@ -25,24 +27,29 @@ _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 # Only what Markdown would take for markup is escaped, so that names like my_site stay searchable.
 _MARKUP = re.compile(r"[*`]|\\(?!\w)|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?])|&(?=#?\w+;)|\](?=[(:])|~(?=~)")
 _LINE_MARKUP = re.compile(r"^(\s*)(#+(?= )|>|[-+](?= )|[-=]{3,}$)")
+# Comments that tell Docusaurus which lines of a sample to colour. Its readers never see them.
+_HIGHLIGHT = re.compile(r"(?m)^[^\w\n]*highlight-(?:next-line|start|end)[^\w\n]*\n")
 
 
 def parse(html: str) -> BeautifulSoup:
     """Raises RecursionError if the tags are nested deeper than the limit."""
     with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
-        page = BeautifulSoup(_INVISIBLE.sub("", html), "lxml")
+        page = BeautifulSoup(html, "lxml")
     level: list[Tag] = [page]
     for _ in range(MAX_NESTING + 1):
         level = [child for tag in level for child in tag.children if isinstance(child, Tag)]
     if level:
         raise RecursionError
+    for text in page.find_all(string=_INVISIBLE):
+        text.replace_with(type(text)(_INVISIBLE.sub("", text)))
     return page
 
 
 def page_title(page: BeautifulSoup) -> str:
     """The <title>, without the site's name where a heading shows which part that is."""
     title = _words(page.head.title) if page.head and page.head.title else ""
-    for heading in map(_words, page.find_all("h1")):
+    shared = [str(tag.get("content", "")) for tag in page.select('meta[property="og:title"]')]
+    for heading in [*map(_words, page.find_all("h1")), *shared]:
         if heading and re.fullmatch(rf"{re.escape(heading)} [-|–—·•»] .+", title):
             return heading
     return title
@@ -85,8 +92,9 @@ class _Converter(MarkdownConverter):
 
     def convert_td(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         span = str(el.get("colspan", ""))
-        width = min(int(span), 50) if re.fullmatch("[1-9][0-9]?", span) else 1
-        return " " + " ".join(text.replace("|", r"\|").split()) + " |" * width
+        width = int(span) if re.fullmatch("[1-9][0-9]?", span) else 1
+        words = " ".join(text.replace("|", r"\|").split()).replace(" ; ", "; ")
+        return f" {words}{' |' * width}"
 
     convert_th = convert_td
 
@@ -123,17 +131,13 @@ def _replace_images(article: Tag) -> None:
         line = image.find_parent(["p", "li", "td", "dd", "div"])
         before = image.find_previous(string=re.compile(r"\S"))
         in_sentence = line and before and any(parent is line for parent in before.parents)
-        is_name = re.fullmatch(r"[^\d_./]{1,30}", name) and not re.search(r"(?i)^image$|screenshot", name)
+        is_name = re.fullmatch(r"[^\d_./]{1,30}", name) and not re.search(
+            r"(?i:^image$|screenshot)|[a-z][A-Z]|^[A-Z]{2} [a-z]", name
+        )
         if in_sentence and is_name and before and before.rstrip()[-1] not in ".:!?)" and not _is_named(before, name):
             image.replace_with(f" {name} ")
         else:
             image.extract()
-        if line:
-            line["data-had-image"] = "yes"
-    for line in article.select("[data-had-image]"):
-        line.smooth()
-        for text in line.find_all(string=re.compile(r" [.,:;)](?!\S)"), recursive=False):
-            text.replace_with(re.sub(r" +(?=[.,:;)](?!\S))", "", text).replace(" ()", ""))
 
 
 def _is_named(before: str, name: str) -> bool:
@@ -148,6 +152,7 @@ def _mend_code(article: Tag) -> None:
         for line in pre.find_all("div"):
             if not line.get_text().endswith("\n"):
                 line.append("\n")
+        pre.string = _HIGHLIGHT.sub("", pre.get_text())
     for key in article.find_all("kbd"):
         key.name = "span"
 
@@ -177,9 +182,9 @@ def _end_with_colon(label: Tag) -> None:
     texts = [text for text in label.find_all(string=True) if text.strip()]
     if texts and texts[-1].rstrip()[-1].isalnum():
         words = texts[-1].rstrip()
-        texts[-1].replace_with(
-            f"{words.capitalize() if len(texts) == 1 and words.isalpha() and words.islower() else words}:"
-        )
+        # A page's styles often supply the capital of a label such as "note".
+        is_bare_word = len(texts) == 1 and words.isalpha() and words.islower()
+        texts[-1].replace_with(f"{words.capitalize() if is_bare_word else words}:")
 
 
 def _mend_lists(article: Tag) -> None:
@@ -204,8 +209,8 @@ def _mend_tables(article: Tag) -> None:
                     part.name = "div"
             continue
         _repeat_tall_cells(rows)
-        for line_break in table.find_all(["br", "li", "p"]):
-            _separate_in_cell(line_break)
+        for cell in table.find_all(["td", "th"]):
+            _join_lines(cell)
 
 
 def _repeat_tall_cells(rows: list[Tag]) -> None:
@@ -213,7 +218,7 @@ def _repeat_tall_cells(rows: list[Tag]) -> None:
         for position, cell in enumerate(row.find_all(["td", "th"])):
             span = str(cell.get("rowspan", ""))
             if re.fullmatch("[0-9]{1,4}", span) and int(span) > 1:
-                twin = cell.__copy__()
+                twin = copy(cell)
                 twin["rowspan"] = str(int(span) - 1)
                 below = rows[index + 1].find_all(["td", "th"])
                 if position < len(below):
@@ -222,14 +227,18 @@ def _repeat_tall_cells(rows: list[Tag]) -> None:
                     rows[index + 1].append(twin)
 
 
-def _separate_in_cell(tag: Tag) -> None:
+def _join_lines(cell: Tag) -> None:
     """A Markdown cell is one line, so its lines need something else between them."""
-    before = "".join(node.get_text() for node in reversed(list(tag.previous_siblings))).strip()
-    after = tag.get_text() if tag.name != "br" else "".join(node.get_text() for node in tag.next_siblings)
-    if before and before[-1] not in ".,:;!?" and after.strip()[:1] not in ("", "-", "("):
-        tag.insert_before(";")
-    tag.insert_before(" ")
-    tag.unwrap()
+    before, line_break = "", None
+    for node in list(cell.descendants):
+        if isinstance(node, Tag) and node.name in ("br", "li", "p"):
+            line_break = line_break or node
+            node.name = "span"
+            node.insert(0, " ")
+        elif isinstance(node, NavigableString) and (words := node.strip()):
+            if line_break and before and before[-1] not in ".,:;!?/" and words[0] not in "-(":
+                line_break.insert(0, ";")
+            before, line_break = words, None
 
 
 def _resolve_links(article: Tag, resolve: Resolver) -> None:

@@ -2,12 +2,14 @@
 
 import re
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from html import escape
 from typing import Any
 
 import yaml
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, list_block
+from markdown_it.token import Token
 
 from tierone.knowledge.files.limits import MAX_NESTING
 
@@ -19,28 +21,33 @@ _CODE = re.compile(
 )
 _HELD = re.compile("\x02(\\d+)\x03")
 _EXPRESSION = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
-_TAG = re.compile(
-    rf"""(?<!\\)<(?P<end>/?)(?P<name>[A-Za-z][\w.-]*+)(?P<props>(?:\s(?:[^<>"'{{]|"[^"]*+"|'[^']*+'|{_EXPRESSION})*+)?/?)>"""
-)
+_PROPS = rf"""\s(?:[^<>"'{{]|"[^"]*+"|'[^']*+'|{_EXPRESSION})*+"""
+_TAG = re.compile(rf"(?<!\\)<(?P<end>/?)(?P<name>[A-Za-z][\w.-]*+)(?P<props>(?:{_PROPS})?/?)>")
+_INDENTED = re.compile(r"(?<=\n\n)(?: {4}|\t).*(?:\n(?: {4}|\t).*)*")
+_COMMENT = re.compile(r"(?<!\\)<!--.*?-->|\{/\*.*?\*/\}", re.S)
 _UNSEEN = re.compile(
-    r"(?<!\\)<!--.*?-->|\{/\*.*?\*/\}|^[ \t]*<(head|script|style)\b[^>]*>.*?</\1>|</?>"
+    r"^[ \t]*<(head|script|style)\b[^>]*>.*?</\1>|^[ \t]*</?>$"
     r"|^import\s+(?:(?:[\w*, ]|\{[^{}]*\})+\sfrom\s+)?['\"][^'\"\n]+['\"];?[ \t]*$"
     r"|^export (?:const|let|function|default) .*?(?=\n\n\S|\Z)"
-    r"|[ \t]*\{(?::[^{}\n]*|[ ]?[#.][A-Za-z][^{}\n]*)\}|^\[\[?(?:TOC|toc|_TOC_)\]\]?$",
+    r"|\{[\w.]+\([^{}\n]*\)\}"
+    r"|[ ]?(?<!\{)\{(?::[^{}\n]*|[ ]?[#.][A-Za-z][^{}\n]*)\}|^\[\[?(?:TOC|toc|_TOC_)\]\]?$",
     re.S | re.M,
 )
 _ADMONITION = re.compile(
-    r"^(?P<indent>[ \t]*)(?::{3,} ?|(?:!!!|\?\?\?\+?) |===\+? (?=\"))(?P<kind>[\w-]*)(?P<title>.*)$", re.M
+    r'^(?P<indent>[ \t]*)(?::{3,} ?|(?:!!!|\?\?\?\+?) (?=[a-z][a-z -]*(?:"|$))|===\+? (?="))'
+    r"(?P<kind>[\w-]*)(?P<title>.*)$",
+    re.M,
 )
+_FORMATTING = re.compile(
+    r"(?<!\\)<(?:br ?/?>|img |/(?:p|div|span|a|b|i|em|strong|li|td|h\d|summary|kbd|[A-Z][a-z]\w+)>)"
+)
+_CODE_COMPONENT = re.compile(r"<CodeBlock\b[^>]*>\s*\{`(.*?)`\}\s*</CodeBlock>", re.S)
 _ALERT = re.compile(r"^([ \t]*> ?)\[!(\w+)\][-+]?", re.M)
 _SHORTCODE = re.compile(r"^([ \t]*)(\{%.*?%\}|\{\{[<%].*?[>%]\}\})[ \t]*$", re.M)
 _LABEL = re.compile(r"""\b(?:label|title|summary|question|caption)=(?:"([^"]*)"|'([^']*)')""")
 _CALLOUTS = {"note", "tip", "info", "warning", "caution", "danger", "important"}
 _UNCLOSED_TAGS = {"br", "hr", "img", "p", "li", "wbr"}
 _WRAPPERS = {"div", "details", "summary", "section", "center", "figure"}
-
-_WITH_INDENTED_CODE = MarkdownIt("js-default", {"html": True})
-_WITHOUT_INDENTED_CODE = MarkdownIt("js-default", {"html": True}).disable("code")
 
 
 def front_matter(text: str) -> tuple[dict[str, Any], str]:
@@ -59,37 +66,64 @@ def front_matter(text: str) -> tuple[dict[str, Any], str]:
 
 
 def has_additions(text: str) -> bool:
-    """Whether there is anything outside code that a plain Markdown parser would leave showing."""
-    if not re.search(r"[<{]|:::|!!!|\?\?\?|=== |\[!|import ", text):
+    """Whether text is formatted with more than Markdown. A lone <script> or <meta> is rather a sample to be pasted."""
+    if not re.search(r"<|\{[%#]|:::|!!!|\?\?\?|=== |\[!", text):
         return False
     prose = _CODE.sub("code", text)
-    closed = _closed_tags(prose)
-    return any(pattern.search(prose) for pattern in (_UNSEEN, _ADMONITION, _ALERT, _SHORTCODE)) or any(
-        _is_markup(tag, closed) for tag in _TAG.finditer(prose)
-    )
+    return any(pattern.search(prose) for pattern in (_FORMATTING, _ADMONITION, _ALERT, _SHORTCODE, _COMMENT))
 
 
-def to_html(text: str) -> str:
+def to_html(text: str, *, keep_lines: bool = False) -> str:
     """Raises RecursionError if lists or quotes are nested deeper than the limit."""
+    plain, has_indented_code = _standard(text)
+    parser = MarkdownIt("js-default", {"html": True, "breaks": keep_lines})
+    if not has_indented_code:
+        parser.disable("code")
+        parser.block.ruler.at("list", _list_at_any_indent, {"alt": ["paragraph", "reference", "blockquote"]})
+    parser.add_render_rule("fence", _titled_code)
+    tokens = parser.parse(plain)
+    for token in tokens:
+        if token.level >= MAX_NESTING - 1:
+            raise RecursionError
+        # Unlike CommonMark, MDX reads the Markdown inside a block of HTML.
+        if token.type == "html_block" and "<pre" not in token.content:
+            token.content = parser.renderInline(" ".join(token.content.split()))
+    return str(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _titled_code(renderer: object, tokens: Sequence[Token], index: int, *unused: object) -> str:
+    """A sample's title is often all that tells a request from its response."""
+    title = _label(tokens[index].info)
+    return f"<p>{escape(_labelled('', title))}</p><pre>{escape(tokens[index].content)}</pre>"
+
+
+def _list_at_any_indent(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """CommonMark takes an item that is indented by four spaces for more text of the item above."""
+    indent, state.listIndent = state.listIndent, -1
+    found = list_block(state, start, end, silent)
+    state.listIndent = indent
+    return found
+
+
+def _standard(text: str) -> tuple[str, bool]:
+    """The text without additions, and whether indented lines in it are code. Code is set aside meanwhile."""
     code: list[str] = []
 
     def hold(match: re.Match[str]) -> str:
         code.append(match[0])
         return f"\x02{len(code) - 1}\x03"
 
-    prose = _UNSEEN.sub("", _CODE.sub(hold, text.replace("\x02", "")))
+    text = _CODE_COMPONENT.sub("\n```\n\\1\n```\n", text.replace("\x02", ""))
+    prose = _CODE.sub(hold, text)
     # What stands inside components and admonitions is indented without being code.
-    indents = _ADMONITION.search(prose) or re.search(r"(?m)^[ \t]*</(?:[A-Z]|div|details)", prose)
-    parser = _WITHOUT_INDENTED_CODE if indents else _WITH_INDENTED_CODE
-    if not indents:
-        prose = re.sub(r"(?m)(?<=\n\n)(?:(?: {4}|\t).*\n?)+", lambda m: m[0] if _in_list(m) else hold(m), prose)
-    plain = _without_additions(prose)
-    while _HELD.search(plain):
+    has_indented_code = not (_ADMONITION.search(prose) or re.search(r"(?m)^ {0,3}</(?:[A-Z]|div|details)", prose))
+    if has_indented_code:
+        prose = _INDENTED.sub(lambda lines: lines[0] if _in_list(lines) else hold(lines), prose)
+    plain = _without_additions(_UNSEEN.sub("", _COMMENT.sub("", prose)))
+    # Indented code may hold backticks that were set aside before it.
+    for _ in range(2):
         plain = _HELD.sub(lambda match: code[int(match[1])], plain)
-    tokens = parser.parse(plain)
-    if any(token.level >= MAX_NESTING - 1 for token in tokens):
-        raise RecursionError
-    return str(parser.renderer.render(tokens, parser.options, {}))
+    return plain, has_indented_code
 
 
 def _in_list(indented: re.Match[str]) -> bool:
@@ -109,6 +143,7 @@ def _without_additions(prose: str) -> str:
 
 def _admonition_label(match: re.Match[str]) -> str:
     title = match["title"].strip().removeprefix("[").removesuffix("]") if match["title"][:1] == "[" else match["title"]
+    title = title.partition('"')[2] if title.endswith('"') and ":::" not in match[0] else title
     return title.strip(' "') or match["kind"].capitalize()
 
 

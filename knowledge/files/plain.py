@@ -9,6 +9,7 @@ from markdown_it.tree import SyntaxTreeNode as Node
 
 LISTS = ("bullet_list", "ordered_list")
 CODE = ("fence", "code_block")
+_ONE_LINE = 100
 
 
 def render(node: Node) -> str:
@@ -35,6 +36,9 @@ def _span(node: Node) -> str:
         return ""
     if node.type == "link":
         return _link(_inline(node.children), str(node.attrs["href"]))
+    if node.type == "text":
+        # An icon that was taken out leaves a gap before the punctuation, or empty brackets.
+        return re.sub(r"(?<![+=])[ \xa0](?=[.,](?:\s|$))| \( ?\)", "", node.content)
     return _inline(node.children) if node.is_nested else node.content
 
 
@@ -76,6 +80,8 @@ def _table(node: Node) -> str:
 
 def _table_row(header: list[str], row: list[str]) -> str:
     cells = [f"{name.rstrip(':')}: {cell}" if name else cell for name, cell in zip(header, row, strict=True) if cell]
-    if row[0] and len(cells) > 1 and not header[0]:
+    if sum(map(len, cells)) > _ONE_LINE or any(";" in cell for cell in cells):
+        return "\n  ".join(cells)
+    if row[0] and not header[0] and len(cells) > 1:
         return f"{row[0].rstrip(':')}: {'; '.join(cells[1:])}"
-    return "; ".join(cell.removesuffix(".") for cell in cells[:-1]) + ("; " if cells[:-1] else "") + cells[-1]
+    return "; ".join(cells)

@@ -45,11 +45,7 @@ def _source(path: Path, row: Row) -> Source:
     for field in ("title", "text"):
         if field not in row.values:
             raise UnreadableFile(path, f"its {field} is empty", row.number)
-    is_json = path.suffix.lower() in JSON_LINES
-    values = dict(row.values) if is_json else {field: str(value) for field, value in row.values.items()}
-    values.setdefault("id", "-".join(re.findall(r"\w+", str(values["title"]).casefold()))[:200] or values["title"])
-    values["type"] = str(values.get("type", "doc" if is_json else "faq")).lower()
-    values["questions"] = _questions(values.get("questions", []))
+    values = _fields(row, is_json=path.suffix.lower() in JSON_LINES)
     if values["type"] not in ("doc", "faq"):
         raise UnreadableFile(path, f"its type is {values['type'][:40]!r}, and must be doc or faq", row.number)
     try:
@@ -57,6 +53,20 @@ def _source(path: Path, row: Row) -> Source:
         return Source.model_validate({**values, "text": _without_html(path, source)})
     except ValidationError as error:
         raise UnreadableFile(path, explain(error), row.number) from None
+
+
+def _fields(row: Row, *, is_json: bool) -> dict[str, Any]:
+    values = dict(row.values) if is_json else {field: str(value) for field, value in row.values.items()}
+    if isinstance(values["title"], str):
+        values["title"] = " ".join(values["title"].split())
+    if "id" not in values:
+        values["id"] = "-".join(re.findall(r"\w+", str(values["title"]).casefold()))[:200] or values["title"]
+    elif not is_json:
+        # A spreadsheet may save the id 12 as 12.0.
+        values["id"] = re.sub(r"^(\d+)\.0$", r"\1", values["id"])
+    values["type"] = str(values.get("type", "doc" if is_json else "faq")).lower()
+    values["questions"] = _questions(values.get("questions", []))
+    return values
 
 
 def _questions(value: Any) -> Any:

@@ -23,6 +23,8 @@ TABLES = JSON_LINES | DELIMITED | WORKBOOKS
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 20
 _MAX_CELLS = 20_000_000
+_TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*m|\x00")
+_LAST_LINE = re.compile(r"(?i)(?:grand )?totals?:?|sum:?|```")
 
 Cells = Sequence[Any]
 
@@ -97,7 +99,7 @@ def _key(name: object) -> str:
 
 def _tidy(value: Any) -> Any:
     if isinstance(value, str):
-        return value.replace("\r\n", "\n").strip()
+        return _TERMINAL_CODES.sub("", value).replace("\r\n", "\n").strip()
     # Excel keeps every number as a float, so the id 12 comes as 12.0.
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
@@ -142,7 +144,14 @@ def _grid_rows(layout: _Layout, grid: Sequence[Cells]) -> list[Row]:
         # Exports that were joined end to end repeat their header.
         if cells != header:
             rows.append(layout.row(number, positions, cells))
-    return [row for row in rows if row.values]
+    rows = [row for row in rows if row.values]
+    return rows[:-1] if rows and _is_summary(rows[-1], grid[rows[-1].number - 1], layout.required) else rows
+
+
+def _is_summary(row: Row, cells: Cells, required: Collection[str]) -> bool:
+    """Whether a table's last row is a total, or the fence of pasted text, and no record."""
+    first = next(str(cell).strip() for cell in cells if _is_filled([cell]))
+    return bool(_LAST_LINE.fullmatch(first)) and any(field not in row.values for field in required)
 
 
 def _is_filled(cells: Iterable[Any]) -> bool:

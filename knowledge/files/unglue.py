@@ -2,18 +2,19 @@
 
 import re
 
-_SENTENCES = re.compile(r"(?<![\w./@-])([\w'’-]*[a-z0-9][)\"”]?[.!?][)\"”]?)(?=(?:[A-Z][a-z]+|[AI])[,:'’\s])")
-_LABEL = re.compile(r"(?<![\w/])([A-Za-z]+[a-z]:|\([\w ]+\))(?=[A-Z][a-z]*[,'’\s])")
-_WORDS = re.compile(r"(?<=\s)([a-z]{3,})(?=[A-Z][a-z]+[,:'’\s])")
-# One or two may be names such as System.Net.
+_NEXT_WORD = r"(?=[A-Z][a-z]+[,:'’\sA-Z]|[AI] [a-z])"
+_SENTENCE = re.compile(rf"((?:(?<![\w./@'’-])[\w'’-]*[a-z0-9][)\"”]?|\xa0)[.!?][)\"”]?){_NEXT_WORD}")
+_LABEL = re.compile(rf"(?<![\w/])([A-Za-z]+[a-z]:){_NEXT_WORD}")
+_WORD = re.compile(r"(?<=\s)([a-z]{3,}|[A-Z]{3,}s|\([\w ]+\))(?=[A-Z][a-z]+[,:'’\s])")
+_NOTE = re.compile(r"[A-Z][a-z]+:")
+# A joint or two may be names such as System.Net. A glued label is surer, and counts double.
 _ENOUGH = 3
 
 
 def unglue(text: str) -> str:
     """Sentences that were run together become paragraphs. Other text is returned as it is."""
-    joints = len(_SENTENCES.findall(text)) + len(_LABEL.findall(text))
-    if "`" in text or "](" in text or joints < _ENOUGH:
+    if "`" in text or "](" in text or len(_SENTENCE.findall(text)) + 2 * len(_LABEL.findall(text)) < _ENOUGH:
         return text
-    text = _SENTENCES.sub("\\1\n\n", text)
-    text = _LABEL.sub(lambda match: match[1] + (" " if match[1].endswith(":") else "\n"), text)
-    return _WORDS.sub("\\1\n", text)
+    # A note may stand between two steps, so it gets a line and no paragraph of its own.
+    text = _SENTENCE.sub(lambda joint: joint[1] + ("\n" if _NOTE.match(joint.string, joint.end()) else "\n\n"), text)
+    return _WORD.sub("\\1\n", _LABEL.sub("\\1 ", text))

@@ -74,7 +74,7 @@ def _read_column(
 
 
 def _date(value: object, order: str) -> datetime | None:
-    with suppress(ValueError, OverflowError, ArithmeticError):
+    with suppress(ValueError, ArithmeticError):
         if isinstance(value, date):
             return in_utc(value if isinstance(value, datetime) else datetime.combine(value, time()))
         text = " ".join(str(value).split()).lstrip("'")
@@ -96,7 +96,7 @@ def _written_date(text: str, order: str) -> datetime:
         raise ValueError("not a date")
     # dateutil swaps day and month when the order asked for is impossible, so it is given the year first.
     text = _YEAR_LAST.sub(lambda match: _year_first(match, order), text, count=1)
-    # It also reads GMT+2 as POSIX does, two hours west, and Jira's 31/Mar/24 has to keep its day first.
+    # It also reads GMT+2 as POSIX does, two hours west, and stumbles on a zone's name in brackets.
     text = re.sub(r"(?:GMT|UTC) ?(?=[+-]\d)| \([A-Za-z ]+\)$", "", text)
     # Whatever the text leaves out comes from the default, so two defaults expose it.
     first, second = (
@@ -126,6 +126,8 @@ def _amount(value: object, mark: str) -> Decimal | None:
     if isinstance(value, int | float | Decimal) and not isinstance(value, bool):
         return amount if (amount := Decimal(str(value))).is_finite() else None
     text = _CURRENCY.sub("", str(value)).replace("\u2212", "-").strip().lstrip("'")
+    if re.fullmatch(rf"-?\d(?:[{mark}]\d+)?[Ee][+-]?\d\d?", text):
+        return Decimal(text.replace(mark, "."))
     negative = re.fullmatch(r"\((.*)\)|-(.*)|(.*\d)-", text)
     text = negative[negative.lastindex or 0] if negative else text.removeprefix("+")
     group = rf"[{_DECIMAL_MARKS[mark]}\s'’]"
