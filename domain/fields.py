@@ -49,5 +49,7 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1_000), _Clean]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT_LENGTH), _Clean]
 Article = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2_000_000), _Clean]
-Link = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2_000, pattern=r"^(?i:https?)://\S+$"), _Clean]
+Link = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=2_000, pattern=r"^(?i:https?)://\S+$"), _Clean
+]
 Moment = Annotated[datetime, AfterValidator(in_utc)]

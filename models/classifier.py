@@ -1,0 +1,123 @@
+"""The local classifier: category, sentiment, urgency, signals and entities."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import get_args
+
+import numpy as np
+
+from tierone.domain.categories import BUILT_IN, Category
+from tierone.domain.entities import find_entities
+from tierone.domain.intent import ESCALATING_SIGNALS, Intent, Reading, Sentiment, Signal, Urgency
+from tierone.models.embedder import Embedder, Vectors
+from tierone.models.head import Head, best, read_examples, remembered_vectors
+from tierone.models.words import pack, sentences
+
+# The chance from which a label applies. It is lower where a miss costs more than a false alarm.
+_USUAL_CUT = 0.5
+_CUTS = {"asked_for_human": 0.35, "security": 0.4, "legal": 0.4, "unhappy": 0.35, "greeting": 0.6, "vague": 0.6}
+
+# One sentence of a long message is enough for these. With many sentences come many chances to be wrong.
+_ANYWHERE = (*ESCALATING_SIGNALS, "answer_failed", "needs_action", "high")
+_SENTENCE_DISCOUNT = 0.7
+_WHOLE_MESSAGE_ONLY = ("greeting", "thanks", "vague", "follow_up")
+_LONG = 120
+_MOST_PARTS = 24
+
+# A team's few examples stand against hundreds of built-in ones, so each counts for more.
+_OWN_EXAMPLE_TARGET = 1.5
+
+
+class Classifier:
+    def __init__(self, embedder: Embedder, categories: Mapping[str, Category]) -> None:
+        self._embedder, self._categories = embedder, categories
+        self._from_settings = [
+            (text, name)
+            for name, category in categories.items()
+            for text in [*category.examples, *([category.description] if name not in BUILT_IN else [])]
+            if text
+        ]
+        self._corrections: Sequence[tuple[str, str]] | None = None
+
+    def learn(self, corrections: Sequence[tuple[str, str]]) -> None:
+        """Fit on the built-in examples, the team's, and these texts with the categories that staff gave them."""
+        if corrections != self._corrections:
+            own = self._from_settings + [(text, name) for text, name in corrections if name in self._categories]
+            slot = f"messages-{zlib.crc32(repr(self._from_settings).encode()):x}{'-corrected' if corrections else ''}"
+            self._head = _extended(slot, self._embedder, own) if own else _built_in_head(self._embedder)
+            self._corrections = corrections
+
+    def read(self, text: str) -> Reading:
+        chances = self._chances(text)
+        found = {label for label, chance in chances.items() if chance >= _CUTS.get(label, _USUAL_CUT)}
+        category, confidence = best(chances, "category")
+        intent = Intent(
+            category=category,
+            confidence=round(confidence, 3),
+            sentiment=_sentiment(found),
+            urgency=_urgency(found),
+            entities=find_entities(text),
+            signals=[signal for signal in get_args(Signal) if signal in found],
+        )
+        return Reading(intent=intent, language="und" if "other_language" in found else "en")
+
+    def _chances(self, text: str) -> dict[str, float]:
+        whole, *parts = self._head.chances([text, *_parts(text)])
+        if parts:
+            for label in _ANYWHERE:
+                whole[label] = max(whole[label], _SENTENCE_DISCOUNT * max(part[label] for part in parts))
+            for label in _WHOLE_MESSAGE_ONLY:
+                whole[label] *= all(best(part, "category")[0] == "other" for part in parts)
+        return whole
+
+
+def _parts(text: str) -> list[str]:
+    parts = sentences(text) if len(text) > _LONG else []
+    if len(parts) > _MOST_PARTS:
+        parts = pack(parts, 2 * len(text) // _MOST_PARTS)
+    return parts if len(parts) > 1 else []
+
+
+def _sentiment(found: set[str]) -> Sentiment:
+    if "frustrated" in found:
+        return "frustrated"
+    return "negative" if "unhappy" in found else "positive" if "positive" in found else "neutral"
+
+
+def _urgency(found: set[str]) -> Urgency:
+    return "high" if "high" in found else "medium" if "pressing" in found else "low"
+
+
+def _labels(row: Mapping[str, str]) -> set[str]:
+    """Sentiment and urgency are steps of a scale, so a higher step also carries the lower one's label."""
+    steps = {"frustrated": ["unhappy", "frustrated"], "negative": ["unhappy"], "positive": ["positive"]}
+    steps |= {"high": ["pressing", "high"], "medium": ["pressing"]}
+    signals = set(row["signals"].split(",")) - {"-"}
+    return {f"category:{row['category']}", *steps.get(row["sentiment"], []), *steps.get(row["urgency"], []), *signals}
+
+
+@cache
+def _built_in(embedder: Embedder) -> tuple[list[str], Vectors, dict[str, Vectors]]:
+    rows = read_examples("messages")
+    texts, labels = [row["text"] for row in rows], [_labels(row) for row in rows]
+    targets = {name: np.array([name in own for own in labels], np.float32) for name in sorted(set().union(*labels))}
+    return texts, remembered_vectors("messages", embedder, texts), targets
+
+
+@cache
+def _built_in_head(embedder: Embedder) -> Head:
+    return Head("messages", embedder, *_built_in(embedder))
+
+
+def _extended(slot: str, embedder: Embedder, examples: Sequence[tuple[str, str]]) -> Head:
+    """These examples say only their category. For the other labels they repeat what the built-in head says."""
+    texts, vectors, targets = _built_in(embedder)
+    more = [text for text, _ in examples]
+    given = np.array([f"category:{name}" for _, name in examples])
+    head = _built_in_head(embedder)
+    added = dict(zip(head.labels, head.scores(more).T, strict=True))
+    for label in sorted({*given.tolist(), *(label for label in head.labels if label.startswith("category:"))}):
+        added[label] = _OWN_EXAMPLE_TARGET * (given == label)
+    joined = {label: np.append(targets.get(label, np.zeros(len(texts))), values) for label, values in added.items()}
+    return Head(slot, embedder, texts + more, np.vstack([vectors, [embedder.embed(text) for text in more]]), joined)
