@@ -127,7 +127,7 @@ def _blocks(parts: list[_Part]) -> tuple[str, ...]:
 def _gap(above: _Part, part: _Part) -> str:
     if "code" in (above.kind, part.kind):
         return "\n\n"
-    is_label = part.kind == "paragraph" and re.fullmatch(r"\w+:", above.text) and not part.text.endswith(":")
+    is_label = part.kind == "paragraph" and re.fullmatch(r"\w+:", above.text) and ":" not in part.text[:40]
     return " " if is_label else "\n"
 
 

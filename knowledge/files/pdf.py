@@ -6,8 +6,9 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 
 from pdfminer.high_level import extract_pages
@@ -34,14 +35,14 @@ class _Line:
     size: int
     is_bold: bool
     in_margin: bool
+    is_row: bool = False
 
 
 def pdf_to_markdown(path: Path) -> str:
     file = io.BytesIO(read_bytes(path))
     with parsing(path, "a PDF"):
-        # The wide margin keeps a list's number, and a table's cells, on the line with their neighbours.
-        pages = extract_pages(file, laparams=LAParams(char_margin=4, all_texts=True))
-        lines = _without_running_lines([line for page in pages for line in _lines(page)])
+        pages = extract_pages(file, laparams=LAParams(all_texts=True))
+        lines = _without_running_lines([line for page in pages for line in _in_rows(list(_lines(page)), page.width)])
     if not lines:
         return ""
     body_size = Counter(line.size for line in lines for _ in line.text).most_common(1)[0][0]
@@ -66,11 +67,39 @@ def _lines(page: LTPage) -> Iterator[_Line]:
         text = " ".join(text.split())
         if bullet := _BULLET.match(text):
             text = f"- {text[bullet.end() :]}"
+        elif re.match(r"\d\d? ", text) and _has_gap(letters):
+            text = text.replace(" ", ". ", 1)
         if letters and text:
             size = Counter(round(letter.size) for letter in letters).most_common(1)[0][0]
             is_bold = all("bold" in str(letter.fontname).lower() for letter in letters)
             in_margin = not _MARGIN * page.height < line.y0 < (1 - _MARGIN) * page.height
             yield _Line(text, page.pageid, line.x0, line.x1, line.y0, size, is_bold, in_margin)
+
+
+def _has_gap(letters: list[LTChar]) -> bool:
+    """Whether a line's opening number is set apart by more than a space, as a step's is."""
+    return any(right.x0 - left.x1 > left.size / 2 for left, right in pairwise(letters[:3]))
+
+
+def _in_rows(lines: list[_Line], page_width: float) -> list[_Line]:
+    """pdfminer reads down each column. That is right for two columns of prose, and wrong for tables and bullets."""
+    if sum(line.left > 0.45 * page_width and len(line.text) > 30 for line in lines) > len(lines) / 4:
+        return lines
+    rows: list[list[_Line]] = []
+    for line in sorted(lines, key=lambda line: -line.bottom):
+        if rows and rows[-1][0].bottom - line.bottom < line.size / 2:
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return [_joined(sorted(row, key=lambda line: line.left)) for row in rows]
+
+
+def _joined(row: list[_Line]) -> _Line:
+    first, *rest = row
+    if len(rest) == 1 and re.fullmatch(r"- |\d{1,2}[.)]?", first.text):
+        marker = first.text if first.text == "- " else f"{first.text.rstrip('.)')}. "
+        return replace(rest[0], text=marker + rest[0].text, left=first.left)
+    return replace(first, text=" | ".join(cell.text for cell in row), is_row=True) if rest else first
 
 
 def _without_running_lines(lines: list[_Line]) -> list[_Line]:
@@ -96,7 +125,7 @@ def _paragraphs(lines: list[_Line]) -> list[list[_Line]]:
 
 
 def _continues(above: _Line, line: _Line, right_edge: float) -> bool:
-    if _ITEM.match(line.text) or above.size != line.size:
+    if _ITEM.match(line.text) or above.is_row or line.is_row or above.size != line.size:
         return False
     if line.text[0].islower() and above.text[-1] not in ".:!?":
         return True
@@ -110,6 +139,8 @@ def _markdown(paragraph: list[_Line], heading_sizes: list[int], margin: float) -
     first = paragraph[0]
     text = escape(re.sub(r"(?<=\w-)\n", "", "\n".join(line.text for line in paragraph)).replace("\n", " "), quote=False)
     text = re.sub(r"[*_`\\]|^#", r"\\\g<0>", text)
+    if first.is_row:
+        return f"- {text}"
     if len(text) < 120 and first.size in heading_sizes:
         return f"{'#' * min(heading_sizes.index(first.size) + 1, 5)} {text}"
     if _ITEM.match(text):

@@ -3,8 +3,9 @@ import zipfile
 import docx
 import pytest
 from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import ListFlowable, Paragraph, SimpleDocTemplate, Table
 
-from tests.files.helpers import error_of, source_of, sources_of, write
+from tests.files.helpers import blocks_of, error_of, source_of, sources_of, write
 from tierone.domain.errors import Refused
 from tierone.domain.sources import Source
 from tierone.knowledge.files import limits
@@ -140,3 +141,15 @@ def test_pdf(tmp_path):
 
 def test_a_pdf_with_no_text_points_to_ocr(tmp_path):
     assert "OCR" in error_of(write_pdf(tmp_path / "a.pdf", [], []))
+
+
+def test_a_pdfs_lists_and_tables_are_read_across(tmp_path):
+    steps = ListFlowable([Paragraph("Pack it."), Paragraph("Post it.")])
+    needs = ListFlowable([Paragraph("a box"), Paragraph("tape")], bulletType="bullet")
+    fees = Table([["Zone", "Fee"], ["EU", "5"]], colWidths=150)
+    SimpleDocTemplate(str(tmp_path / "a.pdf")).build([steps, Paragraph("Bring:"), needs, Paragraph("Fees:"), fees])
+    assert blocks_of(source_of(tmp_path / "a.pdf").text) == [
+        "1. Pack it.\n2. Post it.",
+        "Bring:\n- a box\n- tape",
+        "Fees:\n- Zone | Fee\n- EU | 5",
+    ]
