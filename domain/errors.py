@@ -30,3 +30,7 @@ class UnreadableFile(Refused):
 
     def __init__(self, file: object, cause: str, row: int | None = None) -> None:
         super().__init__(f"{file}, row {row}: {cause}" if row else f"{file}: {cause}")
+
+
+class Overtaken(Exception):
+    """Staff changed the issue while a turn was running. The turn is dropped and run again."""

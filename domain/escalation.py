@@ -6,7 +6,7 @@ from tierone.domain.customers import Context
 from tierone.domain.inquiry import Priority
 from tierone.domain.intent import Intent
 from tierone.domain.rules import Rules
-from tierone.domain.turn import Turn
+from tierone.domain.turn import HandOff, Turn
 
 Rule = Callable[[Turn, Rules], str | None]
 """Says in a sentence why its reason applies, or gives nothing. The function's name is the reason's code."""
@@ -58,7 +58,7 @@ def frustrated(turn: Turn, rules: Rules) -> str | None:
 
 @reason
 def complaint(turn: Turn, rules: Rules) -> str | None:
-    is_complaint = rules.all_categories[turn.intent.category].handler == "complaint"
+    is_complaint = "complaint" in (turn.intent.category, rules.all_categories[turn.intent.category].handler)
     return "It is a complaint." if is_complaint else None
 
 
@@ -104,6 +104,8 @@ def vip(turn: Turn, rules: Rules) -> str | None:
 
 @reason
 def cannot_handle(turn: Turn, rules: Rules) -> str | None:
+    if turn.context.lookup_failed:
+        return "The look-up of their account failed."
     if turn.facts.needs_staff:
         return turn.facts.needs_staff
     if turn.intent.says("needs_action"):
@@ -112,7 +114,8 @@ def cannot_handle(turn: Turn, rules: Rules) -> str | None:
         return "No answer could be written in their language." if turn.searched else None
     if turn.issue and turn.issue.clarified and not turn.issue.has_subject:
         return "It is still unclear what they need after one question."
-    return "Nothing in the knowledge answers it." if turn.searched and not turn.draft else None
+    has_answer = turn.draft and (turn.draft.passages or turn.facts.lines or turn.draft.unsupported)
+    return "Nothing in the knowledge answers it." if turn.searched and not has_answer else None
 
 
 @reason
@@ -158,3 +161,13 @@ def priority_of(intent: Intent, context: Context, reasons: Collection[str], rule
     if intent.says("security", "legal"):
         total = max(total, points.high_from)
     return PRIORITIES[sum(total >= start for start in (points.medium_from, points.high_from, points.urgent_from))]
+
+
+def hand_off_for(turn: Turn, rules: Rules) -> HandOff:
+    reasons = reasons_for(turn, rules)
+    return HandOff(
+        reasons=reasons,
+        priority=priority_of(turn.intent, turn.context, reasons, rules),
+        team=rules.all_categories[turn.intent.category].team,
+        inquiry=turn.message.words,
+    )

@@ -54,6 +54,10 @@ class Intent(BaseModel):
         return self.says("greeting", "thanks") and not asks_more
 
     @property
+    def is_upset(self) -> bool:
+        return self.category == "complaint" or self.sentiment == "frustrated"
+
+    @property
     def is_angry(self) -> bool:
         return self.sentiment == "frustrated" or self.says("churn_risk")
 

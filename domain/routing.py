@@ -10,7 +10,7 @@ def route(turn: Turn, rules: Rules) -> str:
     intent, issue = turn.intent, turn.issue
     if issue is None or issue.status == "with_staff" or intent.is_courtesy:
         return "acknowledge"
-    if intent.category == "complaint" or intent.sentiment == "frustrated":
+    if intent.is_upset:
         return "complaint"
     if intent.urgency == "high" and intent.confidence < rules.urgent_category_confidence:
         return "escalate"

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from tierone.domain.customers import Context, Role
-from tierone.domain.drafts import Draft, Facts
+from tierone.domain.drafts import Draft, Facts, Passage, Pattern
 from tierone.domain.inquiry import Channel, Priority, Reply, ReplyType
 from tierone.domain.intent import Intent
 from tierone.domain.issues import Issue
@@ -66,10 +66,13 @@ class Meter(BaseModel):
 
 
 class HandOff(BaseModel):
-    reasons: list[str]
+    reasons: dict[str, str]
+    """Each code with its sentence."""
     priority: Priority
     team: str
-    note: str
+    note: str = ""
+    inquiry: str = ""
+    facts: list[str] = []
 
 
 class Recalled(BaseModel):
@@ -99,6 +102,8 @@ class Turn(Recalled):
     draft_only: bool = False
 
     searched: bool = False
+    passages: list[Passage] = []
+    patterns: list[Pattern] = []
     facts: Facts = Facts()
     draft: Draft | None = None
     line: float | None = None

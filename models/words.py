@@ -2,7 +2,8 @@
 
 import re
 import threading
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import Stemmer
@@ -19,9 +20,10 @@ _NGRAM_TEXT_LENGTH = 1_000
 
 _WORD = re.compile(r"[^\W_]+")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!^\d\.)(?<!^\d\d\.)\s+|\s*\n\s*", re.M)
+_NEGATION = re.compile(r"(?i)\b(?:not|no|never|cannot|unable|neither|non|dont|cant|wont)\b|n['’]t\b")
 _STEMMER = Stemmer.Stemmer("english")
 _STEMMER_LOCK = threading.Lock()
-_TERMS = FeatureHasher(TERM_BUCKETS, input_type="string", alternate_sign=False, dtype=np.float32)
+_TERMS = FeatureHasher(TERM_BUCKETS, alternate_sign=False, dtype=np.float32)
 _COUNTS = {"n_features": NGRAM_BUCKETS, "alternate_sign": False, "norm": None, "dtype": np.float32}
 _LETTERS = HashingVectorizer(analyzer="char_wb", ngram_range=(2, 5), **_COUNTS)
 _PHRASES = HashingVectorizer(ngram_range=(1, 2), token_pattern=r"\w+|[?!]", **_COUNTS)
@@ -49,10 +51,17 @@ def terms(text: str) -> list[str]:
         return list(_STEMMER.stemWords(words))
 
 
-def term_counts(texts: Iterable[Sequence[str]]) -> csr_array:
-    """A row for each list of terms."""
-    rows = list(texts)
-    return csr_array(_TERMS.transform(rows) if rows else (0, TERM_BUCKETS), dtype=np.float32)
+def is_negative(text: str) -> bool:
+    """Embeddings and stems barely notice a "not", which turns a sentence round."""
+    return bool(_NEGATION.search(text))
+
+
+def term_counts(texts: Sequence[str]) -> csr_array:
+    return tallied_terms([Counter(terms(text)) for text in texts])
+
+
+def tallied_terms(tallies: Sequence[Mapping[str, int]]) -> csr_array:
+    return csr_array(_TERMS.transform(tallies) if tallies else (0, TERM_BUCKETS), dtype=np.float32)
 
 
 def letter_counts(texts: Sequence[str]) -> csr_array:

@@ -1,0 +1,76 @@
+"""From evidence to relevance: the chance that a source answers a query.
+
+Sources compete in one softmax with "nothing answers this". So two sources that fit equally share the chance, and a
+query that fits nothing gives every source a low one.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import softmax
+
+Weights = NDArray[np.float64]
+
+# Each feature's weight where sources have few examples, and where they have many.
+# `benchmarks/fit_relevance.py` fits them; docs/knowledge.md names the data.
+FEATURES = {
+    "best_chunk": (11.8, 1.7),
+    "opening": (4.7, 0.5),
+    "words": (4.5, 0.0),
+    "example_words": (5.7, 1.3),
+    "vote": (4.3, 7.0),
+    "log_vote": (0.0, 0.0),
+    "nearest_example": (0.2, 9.3),
+    "log_examples": (-1.0, -0.8),
+    "nothing": (9.5, 5.8),
+}
+DEFAULT: Weights = np.array(list(FEATURES.values())).T.ravel()
+_SIGNED = ("log_examples", "nothing")
+
+
+@dataclass(frozen=True)
+class Case:
+    """A query's evidence, with a row for each candidate, and which of them are right."""
+
+    evidence: Weights
+    right: NDArray[np.bool_]
+    weight: float = 1.0
+
+
+def blend(features: Weights, density: float) -> Weights:
+    """Spread each feature over its two weights."""
+    return np.hstack([features * (1 - density), features * density])
+
+
+def relevance(evidence: Weights, ranking: Weights = DEFAULT) -> Weights:
+    """`evidence` ends with the row for "nothing".
+
+    A team's own `ranking` only shares the chance out among the sources. Whether anything answers at all stays with
+    the default weights, since past tickets seldom record the questions that nothing answered.
+    """
+    answerable = 1 - softmax(evidence @ DEFAULT)[-1]
+    chances: Weights = answerable * softmax(evidence[:-1] @ ranking)
+    return chances
+
+
+def fit(cases: Sequence[Case], prior: Weights, pull: float) -> Weights:
+    """The weights that make the right candidates likeliest, pulled towards `prior`. More likeness never hurts."""
+    evidence = np.vstack([case.evidence for case in cases])
+    right = np.concatenate([case.right for case in cases])
+    sizes = [len(case.right) for case in cases]
+    starts, owner = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(cases)), sizes)
+    importance = np.array([case.weight for case in cases])
+
+    def loss(weights: Weights) -> tuple[float, Weights]:
+        scores = evidence @ weights
+        odds = np.exp(scores - np.maximum.reduceat(scores, starts)[owner]) + 1e-12
+        total, on_right = np.add.reduceat(odds, starts), np.add.reduceat(odds * right, starts)
+        slope = (importance[owner] * odds * (1 / total[owner] - right / on_right[owner])) @ evidence
+        away = weights - prior
+        return importance @ np.log(total / on_right) + pull * away @ away, slope + 2 * pull * away
+
+    bounds = [(None if name in _SIGNED else 0, None) for name in FEATURES] * 2
+    return np.asarray(minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds).x)

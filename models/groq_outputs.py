@@ -1,0 +1,64 @@
+"""What the prompts ask for. Strict mode allows no defaults and no ranges, so scores are checked on arrival."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator
+
+from tierone.domain.fields import storable
+from tierone.domain.intent import EntityType, Sentiment, Signal, Urgency
+
+
+def _as_score(value: float) -> float:
+    """A number off the scale, such as 8 out of 10, is not understood, and so is no praise."""
+    return value if 0 <= value <= 1 else 0.0
+
+
+Score = Annotated[float, AfterValidator(_as_score)]
+Words = Annotated[str, BeforeValidator(storable)]
+
+
+class FoundEntity(BaseModel):
+    type: EntityType
+    value: Words
+    confidence: Score
+
+
+class Classification(BaseModel):
+    category: Words
+    confidence: Score
+    sentiment: Sentiment
+    urgency: Urgency
+    signals: list[Signal]
+    entities: list[FoundEntity]
+    language: Words
+    english_query: Words
+
+
+class Answer(BaseModel):
+    can_answer: bool
+    reply: Words
+    cited: list[Words]
+
+
+class Assessment(BaseModel):
+    unsupported: list[Words]
+    claims_action: bool
+    announces_hand_off: bool
+    problems: list[Words]
+    relevance: Score
+    accuracy: Score
+    completeness: Score
+    tone: Score
+
+
+class Note(BaseModel):
+    wants: Words
+    approach: Words
+
+
+class Digest(BaseModel):
+    summary: Words
+
+
+class Probe(BaseModel):
+    ok: bool

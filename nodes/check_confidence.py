@@ -1,0 +1,12 @@
+"""Check the draft, and turn its score into a confidence by the team's own evidence."""
+
+from tierone.domain.turn import Turn
+from tierone.nodes.services import Services, Update
+
+
+def check_confidence(turn: Turn, services: Services) -> Update:
+    draft = services.model.check(turn)
+    budget = services.policy.budget(draft.writer if draft else "local")
+    if draft:
+        draft = draft.model_copy(update={"confidence": round(budget.calibration.apply(draft.score), 5)})
+    return {"draft": draft, "line": budget.line, "review_chance": budget.review_rate}

@@ -1,0 +1,49 @@
+"""Read the message, and put it on its issue."""
+
+from tierone.domain.intent import Intent, Reading
+from tierone.domain.issues import Issue, with_message
+from tierone.domain.placement import as_part_of, place, search_query
+from tierone.domain.turn import Recalled
+from tierone.models.likeness import likeness
+from tierone.nodes.services import Services, Update
+
+
+def classify(turn: Recalled, services: Services) -> Update:
+    message, rules = turn.message, services.settings
+    reading = services.model.classify(turn)
+    text = reading.translation or message.words
+    intent = _unless_knowledge_knows_better(reading, text, turn, services)
+    known = find_issue(turn, intent, text, services)
+    intent = as_part_of(known, intent, rules)
+    issue = known
+    if not intent.is_courtesy:
+        opened = known or Issue(category=intent.category, opened_at=message.sent_at, last_at=message.sent_at)
+        issue = with_message(opened, text, intent, message.channel, message.sent_at, rules)
+    category = issue.category if issue else intent.category
+    return {
+        "intent": intent,
+        "language": reading.language,
+        "query": search_query(known, intent, text),
+        "issue": issue,
+        "returned": bool(known and issue and (issue.contact_count > known.contact_count or issue.status != known.status)),
+        "threshold": services.policy.threshold(category).threshold,
+        "draft_only": services.policy.is_draft_only(category),
+    }
+
+
+def find_issue(turn: Recalled, intent: Intent, text: str, services: Services) -> Issue | None:
+    alike = {
+        issue.id: max(likeness(services.embedder, text, words) for words in {issue.question, issue.topic})
+        for issue in turn.issues
+    }
+    return place(turn.message, intent, turn.issues, alike, services.settings)
+
+
+def _unless_knowledge_knows_better(reading: Reading, text: str, turn: Recalled, services: Services) -> Intent:
+    """A few words that look vague in general can be a clear question to this company."""
+    intent = reading.intent
+    seems_vague = intent.says("vague") or (intent.says("follow_up") and not turn.issues)
+    hits = services.library.search(text, 1) if seems_vague and not intent.is_courtesy else []
+    if hits and hits[0].relevance >= services.settings.confidence_line:
+        return intent.model_copy(update={"signals": [s for s in intent.signals if s not in ("vague", "follow_up")]})
+    return intent

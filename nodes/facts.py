@@ -1,0 +1,42 @@
+"""Reading the writer's own record. The key is the message's verified customer, never anything in its text."""
+
+from tierone.domain.accounts import purchases, standing
+from tierone.domain.customers import Profile
+from tierone.domain.drafts import Facts
+from tierone.domain.turn import Turn
+from tierone.models.head import best
+from tierone.nodes.services import Services
+from tierone.stores import customers
+from tierone.stores.tables import CustomerRow
+
+
+def read_standing(turn: Turn, services: Services) -> Facts:
+    if not (profile := _profile(turn, services)):
+        return Facts()
+    asked, confidence = _asked_for(turn, services)
+    return standing(profile, asked, confidence) if asked != "order" else read_purchases(turn, services)
+
+
+def read_purchases(turn: Turn, services: Services) -> Facts:
+    if not (profile := _profile(turn, services)):
+        return Facts()
+    asked, confidence = _asked_for(turn, services)
+    if asked in ("plan", "locked"):
+        return standing(profile, asked, confidence)
+    order_ids = turn.intent.order_ids or (turn.issue.order_ids if turn.issue else [])
+    return purchases(profile, turn.intent, order_ids, asked, confidence, services.settings)
+
+
+def _profile(turn: Turn, services: Services) -> Profile | None:
+    """After a failed look-up the stored one may be stale, so it is not used."""
+    if not turn.message.verified or turn.context.lookup_failed:
+        return None
+    with services.db.read() as session:
+        return customers.profile_of(session.get_one(CustomerRow, turn.message.customer_id))
+
+
+def _asked_for(turn: Turn, services: Services) -> tuple[str, float]:
+    """Facts that were given already, and did not help, are not the answer a second time."""
+    asked, confidence = best(services.record_questions.chances([turn.query])[0], "records")
+    given = turn.issue and any(attempt.failed and not attempt.source_id for attempt in turn.issue.attempts)
+    return ("none", 0.0) if confidence < 0.5 or (given and asked != "double_charge") else (asked, confidence)

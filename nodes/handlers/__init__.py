@@ -1,0 +1,12 @@
+"""The category handlers. Each module here with a `handle` function is one, under the module's name."""
+
+from collections.abc import Callable
+from importlib import import_module
+from pkgutil import iter_modules
+
+from tierone.domain.turn import Turn
+from tierone.nodes.services import Services, Update
+
+HANDLERS: dict[str, Callable[[Turn, Services], Update]] = {
+    module.name: import_module(f"{__name__}.{module.name}").handle for module in iter_modules(__path__)
+}

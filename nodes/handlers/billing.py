@@ -1,0 +1,10 @@
+"""Payments: knowledge, and the customer's own orders."""
+
+from tierone.domain.turn import Turn
+from tierone.nodes.drafting import draft_from_knowledge
+from tierone.nodes.facts import read_purchases
+from tierone.nodes.services import Services, Update
+
+
+def handle(turn: Turn, services: Services) -> Update:
+    return draft_from_knowledge(turn, services, facts=read_purchases(turn, services))

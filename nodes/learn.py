@@ -1,0 +1,89 @@
+"""The learner. It works out an issue's lessons afresh from how the issue now stands, and replaces the old ones.
+
+So running it twice changes nothing, a reopened or disowned case loses its lessons, and an erased one has none.
+"""
+
+from contextlib import suppress
+
+from pydantic import BaseModel
+
+from tierone.domain.drafts import Pattern
+from tierone.domain.errors import NotFound
+from tierone.domain.lessons import Lessons, lessons_of
+from tierone.knowledge import reuse
+from tierone.nodes.services import Services, Update
+from tierone.stores import issues, lessons, patterns
+from tierone.stores.database import Transaction
+from tierone.stores.handling import Dossier, read_dossier
+from tierone.stores.tables import IssueRow, ProposalRow
+
+_PATTERNS_COMPARED = 100
+
+
+class Homework(BaseModel):
+    learn_from: list[str]
+    """The ids of issues that have had a resolution, a review or feedback."""
+
+
+def learn(homework: Homework, services: Services) -> Update:
+    for issue_id in homework.learn_from:
+        with suppress(NotFound):
+            _learn_from(issue_id, services)
+    return {}
+
+
+def _learn_from(issue_id: str, services: Services) -> None:
+    """The thinking is done outside the write, which is dropped if the issue has changed meanwhile."""
+    with services.db.read() as session:
+        dossier = read_dossier(session, issue_id)
+    case = dossier.handling
+    if case.response and not (case.named or case.used):
+        case.used.extend(reuse.repeated_sources(case.response, services.library))
+    taught = lessons_of(case)
+    answer = reuse.cleaned(case.response, dossier.personal, services.library) if taught.pattern else ""
+    pattern = reuse.pattern_of(answer, dossier.category, dossier.source_titles) if answer else None
+    known_id = _known_pattern(pattern, dossier.category, services) if pattern else None
+    with services.db.write() as session:
+        issue = issues.locked(session, issue_id)
+        if issue.lessons_due != dossier.lessons_due:
+            return
+        approved = _settle_proposals(session, issue, dossier, answer if taught.proposal else "")
+        lessons.set_examples(session, issue, _examples(dossier, taught, approved))
+        if known_id is None or known_id != issue.pattern_id:
+            patterns.withdraw(session, issue)
+            if pattern:
+                patterns.credit(session, issue, pattern, known_id)
+        issue.lessons_due = 0
+
+
+def _known_pattern(pattern: Pattern, category: str, services: Services) -> str | None:
+    with services.db.read() as session:
+        known = patterns.leading(session, category, _PATTERNS_COMPARED)
+    alike = {row.id: reuse.pattern_likeness(services.embedder, pattern.approach, row.approach) for row in known}
+    closest = max(alike, key=alike.__getitem__, default=None)
+    return closest if closest and alike[closest] > services.settings.pattern_likeness else None
+
+
+def _settle_proposals(session: Transaction, issue: IssueRow, dossier: Dossier, answer: str) -> list[str]:
+    """Propose this answer if staff have not ruled on one already. Gives the sources that they approved."""
+    rows = lessons.proposals_of(session, issue.id)
+    for row in rows:
+        if row.status == "pending" and row.text != answer:
+            session.delete(row)
+        elif row.status == "approved" and dossier.handling.satisfaction == "dissatisfied":
+            lessons.withdraw(session, row)
+    if answer and not any(row.text == answer and row.status != "withdrawn" for row in rows):
+        title, question = reuse.title_of(answer), dossier.handling.question
+        session.add(
+            ProposalRow(issue_id=issue.id, status="pending", question=question, title=title, text=answer, created_at=session.now)
+        )
+    return [row.source_id for row in rows if row.status == "approved" and row.source_id]
+
+
+def _examples(dossier: Dossier, taught: Lessons, approved: list[str]) -> list[lessons.Example]:
+    question = dossier.handling.question
+    pairs = taught.examples
+    if approved and not dossier.handling.suspended:
+        pairs = [*(pair for pair in pairs if pair[1]), *((question, source_id) for source_id in approved)]
+    examples: list[lessons.Example] = [("source" if source_id else "gap", source_id, text) for text, source_id in pairs]
+    return [*examples, ("category", dossier.category, question)] if dossier.miscategorised and question else examples

@@ -1,0 +1,76 @@
+"""Start a turn: clear the last one's fields, and catch up from SQL, which is the truth."""
+
+from typing import Any
+
+from langchain_core.messages import convert_to_messages
+from langgraph.config import get_config
+from pydantic import BaseModel
+
+from tierone.domain.errors import Unavailable
+from tierone.domain.inquiry import Inquiry
+from tierone.domain.turn import Incoming, Line, Meter, Turn
+from tierone.nodes.services import Services, Update
+from tierone.stores import customers, issues, messages, tickets, turns
+from tierone.stores.tables import CustomerRow
+
+
+class Accepted(BaseModel):
+    message: Incoming
+    meter: Meter
+
+
+class Arrival(BaseModel):
+    """The desk passes a message that it has `accepted`. Studio passes an `inquiry`, or `messages` from its chat."""
+
+    messages: list[Any] = []
+    inquiry: Inquiry | None = None
+    accepted: Accepted | None = None
+
+
+def recall(arrival: Arrival, services: Services) -> Update:
+    accepted = arrival.accepted or _accept_from_studio(arrival, services)
+    message, rules = accepted.message, services.settings
+    window = [Line.model_validate(line) for line in arrival.messages if _is_saved(line)]
+    lookup_failed = not _refresh_profile(accepted, services)
+    with services.db.read() as session:
+        context = customers.context(session, session.get_one(CustomerRow, message.customer_id), message.sent_at)
+        return {name: None if field.is_required() else field.default for name, field in Turn.model_fields.items()} | {
+            "messages": messages.caught_up(session, message.customer_id, window if arrival.accepted else []),
+            "message": message,
+            "meter": accepted.meter,
+            "context": context.model_copy(update={"lookup_failed": lookup_failed}),
+            "issues": issues.candidates(session, message, rules),
+            "queue_full": tickets.is_full(session, rules),
+        }
+
+
+def _refresh_profile(accepted: Accepted, services: Services) -> bool:
+    """Ask the team's system about the verified address, and about no other. False if it fails."""
+    message = accepted.message
+    if not (services.lookup and message.verified):
+        return True
+    with services.db.read() as session:
+        email = session.get_one(CustomerRow, message.customer_id).email
+    try:
+        profile = services.lookup.profile(email, accepted.meter.remaining / 2)
+    except Unavailable:
+        return False
+    if profile:
+        with services.db.write() as session:
+            customers.save_profile(session, message.customer_id, profile)
+    return True
+
+
+def _is_saved(line: object) -> bool:
+    return isinstance(line, dict) and "seq" in line
+
+
+def _accept_from_studio(arrival: Arrival, services: Services) -> Accepted:
+    """Each of Studio's chat threads is one customer."""
+    thread = get_config()["configurable"].get("thread_id", "studio")
+    typed = convert_to_messages([line for line in arrival.messages if not _is_saved(line)])
+    inquiry = arrival.inquiry or Inquiry(email=f"{thread}@example.com", text=typed[-1].text if typed else "", verified=True)
+    with services.db.write() as session:
+        row = turns.accept(session, inquiry)
+        message = turns.incoming(row, session.get_one(CustomerRow, row.customer_id))
+    return Accepted(message=message, meter=Meter.start(services.settings.turn_deadline_seconds))

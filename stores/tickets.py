@@ -1,0 +1,116 @@
+"""Tickets and their queue."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from sqlalchemy import func, select
+
+from tierone.domain.customers import new_id
+from tierone.domain.drafts import Draft
+from tierone.domain.errors import NotFound
+from tierone.domain.escalation import PRIORITIES
+from tierone.domain.inquiry import Priority
+from tierone.domain.intent import Intent
+from tierone.domain.issues import Issue
+from tierone.domain.queue import Wait, estimate_wait
+from tierone.domain.rules import Rules
+from tierone.domain.tickets import Ticket, TicketStatus
+from tierone.domain.turn import HandOff
+from tierone.stores import customers, outbox
+from tierone.stores.database import Transaction
+from tierone.stores.tables import MessageRow, TicketRow
+
+_BAND = 10**17
+_RECENT = timedelta(days=14)
+
+
+def ticket_of(row: TicketRow) -> Ticket:
+    customer = row.customer
+    own = {name: getattr(row, name) for name in Ticket.model_fields if hasattr(row, name)}
+    writer = {"email": customer.email, "verified": customer.verified, "conversation_id": customer.conversation_id}
+    return Ticket.model_validate(own | writer | {"reasons": row.reasons.split()})
+
+
+def get(session: Transaction, ticket_id: str) -> TicketRow:
+    if row := session.scalar(select(TicketRow).where(TicketRow.id == ticket_id)):
+        return row
+    raise NotFound(f"There is no ticket {ticket_id}.")
+
+
+def locked(session: Transaction, ticket_id: str) -> TicketRow:
+    """The ticket's row, read once its customer's lock is held."""
+    customers.lock(session, get(session, ticket_id).customer_id)
+    session.expire_all()
+    return get(session, ticket_id)
+
+
+def latest(session: Transaction, issue_id: str) -> TicketRow | None:
+    """The open one, if there is one."""
+    return session.scalar(select(TicketRow).where(TicketRow.issue_id == issue_id).order_by(TicketRow.seq.desc()).limit(1))
+
+
+def new(
+    customer_id: str,
+    issue: Issue,
+    hand_off: HandOff,
+    at: datetime,
+    intent: Intent | None = None,
+    draft: Draft | None = None,
+) -> TicketRow:
+    row = TicketRow(
+        id=new_id(),
+        issue_id=issue.id,
+        customer_id=customer_id,
+        priority=hand_off.priority,
+        team=hand_off.team,
+        category=issue.category,
+        channel=issue.contacts[-1].channel if issue.contacts else "chat",
+        reasons=" ".join(hand_off.reasons),
+        inquiry=hand_off.inquiry or issue.question,
+        intent=intent and intent.model_dump(mode="json"),
+        draft=draft and draft.model_dump(mode="json"),
+        writer=draft and draft.writer,
+        score=draft and draft.score,
+        facts=hand_off.facts,
+        note=hand_off.note,
+        created_at=at,
+    )
+    move(row, "pending")
+    return row
+
+
+def add(session: Transaction, row: TicketRow) -> TicketRow:
+    row.after_seq = session.scalar(select(func.max(MessageRow.seq)).where(MessageRow.issue_id == row.issue_id)) or 0
+    session.add(row)
+    outbox.publish(session, "ticket.created", row.id)
+    return row
+
+
+def move(row: TicketRow, status: TicketStatus) -> None:
+    """The queue has those that need staff, by priority and then age; then the waiting; then the latest resolved."""
+    row.status = status
+    band = 2 * len(PRIORITIES) if status == "resolved" else PRIORITIES[::-1].index(row.priority) + len(PRIORITIES) * (status == "waiting")
+    moment = round(row.created_at.timestamp() * 1e6)
+    row.position = band * _BAND + (_BAND // 2 + (-moment if status == "resolved" else moment))
+
+
+def customer_wrote(row: TicketRow, priority: Priority, reasons: Sequence[str]) -> None:
+    row.priority = PRIORITIES[max(PRIORITIES.index(row.priority), PRIORITIES.index(priority))]
+    row.reasons = " ".join(dict.fromkeys([*row.reasons.split(), *reasons]))
+    move(row, "assigned" if row.assignee else "pending")
+
+
+def is_full(session: Transaction, rules: Rules) -> bool:
+    if rules.queue_capacity is None:
+        return False
+    return (session.scalar(select(func.count()).where(TicketRow.status == "pending")) or 0) >= rules.queue_capacity
+
+
+def wait_for(session: Transaction, row: TicketRow, at: datetime, rules: Rules) -> Wait:
+    answered = select(TicketRow.created_at, TicketRow.answered_at).where(
+        TicketRow.imported.is_(False), TicketRow.answered_at >= at - _RECENT
+    )
+    recent = session.execute(answered.order_by(TicketRow.answered_at.desc()).limit(20)).all()
+    handled = [(max(opened, done - _RECENT), done) for opened, done in reversed(recent) if done]
+    ahead = select(func.count()).where(TicketRow.status == "pending", TicketRow.position < row.position)
+    return estimate_wait((session.scalar(ahead) or 0) if handled else 0, handled, at, rules.hours)

@@ -1,0 +1,89 @@
+"""Accepting an inquiry, and finishing it once."""
+
+import time
+from datetime import datetime
+
+from sqlalchemy import select
+
+from tierone.domain.customers import new_id
+from tierone.domain.errors import Overtaken
+from tierone.domain.inquiry import Inquiry, Reply
+from tierone.domain.settings import Settings
+from tierone.domain.trace import Trace
+from tierone.domain.turn import Incoming, Meter
+from tierone.stores import customers, messages, outbox
+from tierone.stores.database import Transaction
+from tierone.stores.tables import CustomerRow, TurnRow
+
+
+def accept(session: Transaction, inquiry: Inquiry, thread_issue_id: str | None = None) -> TurnRow:
+    """Keep the message before any model sees it. A known `message_id` gives its first turn back."""
+    sent_at = inquiry.sent_at or session.now
+    conversation_id = None if inquiry.verified else inquiry.conversation_id or new_id()
+    customer = customers.ensure(session, inquiry.email, sent_at, conversation_id)
+    known = select(TurnRow).where(TurnRow.customer_id == customer.id, TurnRow.external_id == inquiry.message_id)
+    if inquiry.message_id and (first := session.scalar(known)):
+        return first
+    message = messages.add(
+        session, customer.id, "customer", inquiry.text, inquiry.channel, sent_at=sent_at, subject=inquiry.subject
+    )
+    row = TurnRow(
+        message=message,
+        customer_id=customer.id,
+        external_id=inquiry.message_id,
+        thread_issue_id=thread_issue_id,
+        accepted_at=session.now,
+        attempts=0,
+    )
+    session.add(row)
+    session.flush()
+    return row
+
+
+def unfinished(session: Transaction, customer_id: str) -> list[TurnRow]:
+    rows = session.scalars(select(TurnRow).where(TurnRow.type.is_(None), TurnRow.customer_id == customer_id))
+    return sorted(rows, key=lambda row: row.message.seq)
+
+
+def customers_waiting(session: Transaction, accepted_before: datetime) -> list[str]:
+    rows = session.execute(select(TurnRow.customer_id, TurnRow.accepted_at).where(TurnRow.type.is_(None)))
+    return list(dict.fromkeys(customer_id for customer_id, accepted_at in rows if accepted_at <= accepted_before))
+
+
+def incoming(row: TurnRow, customer: CustomerRow) -> Incoming:
+    message = row.message
+    return Incoming(
+        id=message.id,
+        customer_id=customer.id,
+        conversation_id=customer.conversation_id,
+        verified=customer.verified,
+        text=message.text,
+        subject=message.subject,
+        channel=message.channel,
+        sent_at=message.sent_at,
+        issue_id=message.issue_id,
+        thread_issue_id=row.thread_issue_id,
+    )
+
+
+def claim(session: Transaction, message: Incoming) -> TurnRow:
+    """The turn's row, provided that nobody has finished the message or put it on an issue meanwhile."""
+    customers.lock(session, message.customer_id)
+    row = session.get_one(TurnRow, message.id)
+    if row.type or row.message.issue_id != message.issue_id:
+        raise Overtaken
+    return row
+
+
+def finish(session: Transaction, row: TurnRow, reply: Reply, trace: Trace, meter: Meter, settings: Settings) -> None:
+    asked = row.message
+    asked.issue_id = reply.issue_id
+    if reply.message:
+        answer = messages.add(
+            session, row.customer_id, "agent", reply.message, asked.channel, sent_at=asked.sent_at, issue_id=reply.issue_id
+        )
+        row.reply_message_id = answer.id
+        outbox.publish(session, "reply.sent", answer.id)
+    row.type, row.reply, row.trace = reply.type, reply.model_dump(mode="json"), trace.model_dump(mode="json")
+    row.seconds, row.tokens = time.monotonic() - meter.started, meter.input_tokens + meter.output_tokens
+    row.cost = (meter.input_tokens * settings.input_price + meter.output_tokens * settings.output_price) / 1e6
