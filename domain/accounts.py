@@ -23,7 +23,9 @@ def standing(profile: Profile, asked: str, confidence: float) -> Facts:
     return Facts(lines=lines or lock * bool(profile.locked), confidence=confidence * bool(lines), for_staff=for_staff)
 
 
-def purchases(profile: Profile, intent: Intent, order_ids: list[str], asked: str, confidence: float, rules: Rules) -> Facts:
+def purchases(
+    profile: Profile, intent: Intent, order_ids: list[str], asked: str, confidence: float, rules: Rules
+) -> Facts:
     """The orders that the message points to, or else the latest."""
     named = [order for order in profile.orders if any(same_order(order.id, wanted) for wanted in order_ids)]
     orders = named or _by_amount(profile.orders, intent) or _latest_first(profile.orders)

@@ -68,7 +68,10 @@ def fit_budget(verdicts: Sequence[Verdict], rules: Rules) -> Budget:
     state: Literal["learning", "in_force", "closed"]
     if fitting:
         state = "in_force"
-        summary = f"At a line of {line:.2f}, {wrong.share:.1%} of drafts were wrong, and at most {high:.1%}: within {allowed}."
+        summary = (
+            f"At a line of {line:.2f}, {wrong.share:.1%} of drafts were wrong, "
+            f"and at most {high:.1%}: within {allowed}."
+        )
     elif wrong.effective_size >= verdicts_needed(rules) or low > rules.max_wrong_rate:
         state, line = "closed", CLOSED_LINE
         summary = f"No line is shown to keep wrong answers within {allowed}, so nothing is sent until one is."

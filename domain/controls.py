@@ -8,7 +8,9 @@ from tierone.domain.rules import OpenShare
 
 class Automation(BaseModel):
     max_wrong_rate: OpenShare | None = Field(None, description="The error budget. Null: as the settings say.")
-    draft_only: bool | list[Name] | None = Field(None, description="For all, or these categories. Null: as the settings say.")
+    draft_only: bool | list[Name] | None = Field(
+        None, description="For all, or these categories. Null: as the settings say."
+    )
 
 
 class Controls(Automation):

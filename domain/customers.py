@@ -10,6 +10,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from tierone.domain.fields import Line, Name
 from tierone.domain.inquiry import Channel
 
+MAX_ORDERS = 5_000
+
 Role = Literal["customer", "agent", "staff"]
 
 # A team's system may give a whole timestamp where only the day matters.
@@ -49,7 +51,14 @@ class Profile(BaseModel):
     vip: bool = False
     plan: Line | None = None
     locked: bool | None = None
-    orders: list[Order] = Field([], max_length=5_000)
+    orders: list[Order] = Field([], max_length=MAX_ORDERS)
+
+    def updated(self, change: "Profile") -> "Profile":
+        """With the fields that `change` has set, and its orders beside the latest of these."""
+        orders = list({order.id: order for order in [*self.orders, *change.orders]}.values())[-MAX_ORDERS:]
+        return self.model_copy(
+            update={name: getattr(change, name) for name in change.model_fields_set} | {"orders": orders}
+        )
 
 
 class Context(BaseModel):
@@ -69,6 +78,7 @@ class Message(BaseModel):
 
     id: str
     role: Role
+    author: str | None = Field(None, description="The member of staff who wrote it.")
     text: str
     channel: Channel
     subject: str | None = None

@@ -21,6 +21,10 @@ class Unavailable(TieroneError):
     """Something that Tierone stands on cannot be used."""
 
 
+class FolderInUse(Unavailable):
+    """Another process owns the data folder."""
+
+
 class ModelFailed(TieroneError):
     """The language model gave no usable result."""
 

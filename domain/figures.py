@@ -58,7 +58,9 @@ def digits_for_words(text: str, language: str = "en", smallest: int = 0) -> str:
 
 
 def _figures(text: str, language: str, *, claims: bool = False) -> Iterator[_Figure]:
-    text = _ISO_DATE.sub(lambda day: f"{day[3]} {MONTHS[int(day[2]) - 1].title()} {day[1]}", _LIST_NUMBER.sub(" ", text))
+    text = _ISO_DATE.sub(
+        lambda day: f"{day[3]} {MONTHS[int(day[2]) - 1].title()} {day[1]}", _LIST_NUMBER.sub(" ", text)
+    )
     for line in _LINE_END.split(text):
         tokens = _tokens(line, language, claims)
         for place, token in enumerate(tokens):

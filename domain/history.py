@@ -5,10 +5,10 @@ from pydantic import BaseModel
 from tierone.domain.customers import Message, Profile
 from tierone.domain.decisions import Decision
 from tierone.domain.inquiry import Channel
-from tierone.domain.issues import Issue
+from tierone.domain.issues import Issue, IssueView
 from tierone.domain.notes import clip, listed
 from tierone.domain.teaching import Feedback
-from tierone.domain.tickets import Ticket
+from tierone.domain.tickets import Note, Ticket
 
 _LISTED = 8
 _STATES = {"open": "still open", "with_staff": "with staff"}
@@ -21,9 +21,12 @@ class CustomerRecord(Profile):
     email: str
     conversation_id: str
     verified: bool
-    issues: list[Issue]
+    hindsight_bank: str | None
+    """Where the team's other agents can retain and recall memories of them."""
+    issues: list[IssueView]
     messages: list[Message]
     tickets: list[Ticket]
+    notes: list[Note]
     decisions: list[Decision]
     feedback: dict[str, Feedback]
     """By issue."""
@@ -54,7 +57,7 @@ def channels_of(history: History) -> list[Channel]:
 
 def plain_summary(history: History) -> str:
     """What is unresolved comes first, and then the latest."""
-    issues = sorted(history.issues[::-1], key=lambda issue: issue.status == "resolved")
+    issues = sorted(history.issues, key=lambda issue: (issue.status != "resolved", issue.last_at), reverse=True)
     unresolved = sum(issue.status != "resolved" for issue in issues)
     lines = [
         f"{_count(len(issues), 'issue')}, {unresolved} unresolved, in "

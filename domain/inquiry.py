@@ -1,9 +1,11 @@
 """What comes in and what goes out."""
 
+from datetime import datetime, timedelta
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from tierone.domain.errors import Refused
 from tierone.domain.fields import Email, Line, Moment, Name, Text
 from tierone.domain.intent import Intent
 from tierone.domain.sources import SourceType
@@ -11,6 +13,15 @@ from tierone.domain.sources import SourceType
 Channel = Literal["chat", "email", "phone"]
 Priority = Literal["low", "medium", "high", "urgent"]
 ReplyType = Literal["automated", "escalation", "clarification", "acknowledgement", "ignored"]
+
+_CLOCK_SKEW = timedelta(seconds=30)
+
+
+def time_of(sent_at: datetime | None, now: datetime) -> datetime:
+    """When a message was sent. A caller's clock may run a little ahead of ours."""
+    if sent_at and sent_at > now + _CLOCK_SKEW:
+        raise Refused(f"sent_at is in the future: {sent_at.isoformat()}.")
+    return min(sent_at or now, now)
 
 
 class Inquiry(BaseModel):
@@ -24,6 +35,21 @@ class Inquiry(BaseModel):
     conversation_id: Name | None = Field(None, description="Continues an unverified conversation.")
     message_id: Name | None = Field(None, description="The same id again returns the first reply.")
     sent_at: Moment | None = Field(None, description="The time of the message, from a trusted caller only.")
+
+
+class Interaction(BaseModel):
+    """A contact that was handled elsewhere, such as a call."""
+
+    email: Email
+    channel: Channel
+    text: Text
+    category: Name | None = None
+    sent_at: Moment | None = None
+
+
+class Placed(BaseModel):
+    issue_id: str
+    contact_count: int
 
 
 class Citation(BaseModel):

@@ -33,27 +33,32 @@ class Attempt(BaseModel):
     failed: bool = False
 
 
-class Issue(BaseModel):
+class IssueView(BaseModel):
+    """What the API shows of an issue."""
+
     id: str = Field(default_factory=new_id)
     category: str
     status: IssueStatus = "open"
+    question: str = ""
     opened_at: datetime
     last_at: datetime
     resolved_at: datetime | None = None
     resolved_by: Resolver | None = None
     """Kept when the issue is reopened, so that the rules can see who had resolved it."""
+    contact_count: int = 0
+    channels: list[Channel] = []
+    order_ids: list[str] = []
+    attempts: list[Attempt] = []
+
+
+class Issue(IssueView):
     version: int = 0
     """Counts saves, so that a turn can tell that staff changed the issue under it."""
-    contact_count: int = 0
     contacts: list[Contact] = []
     """Only the latest, which is enough to place a message that arrives out of order."""
-    channels: list[Channel] = []
-    question: str = ""
     topic: str = ""
     """The customer's first words on the issue, to compare later messages with."""
     has_subject: bool = False
-    order_ids: list[str] = []
-    attempts: list[Attempt] = []
     clarified: bool = False
     awaits_answer: bool = False
 
@@ -109,3 +114,8 @@ def with_contact(issue: Issue, channel: Channel, at: datetime, rules: Rules) -> 
     issue.awaits_answer = issue.awaits_answer and not answers_question
     issue.opened_at, issue.last_at = min(issue.opened_at, at), max(issue.last_at, at)
     return issue
+
+
+def is_return(before: Issue | None, after: Issue | None) -> bool:
+    """Whether a message made a new contact on a known issue, or reopened one."""
+    return bool(before and after and (after.contact_count > before.contact_count or after.status != before.status))

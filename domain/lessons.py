@@ -45,6 +45,11 @@ def lessons_of(case: Handling) -> Lessons:
         answers.append((case.question, case.used if case.named is None else case.named))
     elif case.satisfaction == "satisfied" and case.sent and not (case.resolved_by_staff or answers):
         answers.append((case.question, case.sent[-1:]))
-    examples = [(question, source) for question, sources in answers for source in sources or [None] if question]
+    examples = [(question, source) for question, sources in answers for source in labels(sources) if question]
     wrote = succeeded and bool(case.response)
     return Lessons(examples, proposal=wrote and not case.named and not case.used, pattern=wrote)
+
+
+def labels(source_ids: list[str] | None) -> list[str | None]:
+    """Naming no source teaches too: that nothing answers the question."""
+    return [*source_ids] if source_ids else [None]

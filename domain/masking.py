@@ -6,7 +6,8 @@ _DIGITS = re.compile(r"(?<!\d)\d(?:[ .-]?\d){12,24}(?!\d)")
 _PASSWORD_WORD = r"pass(?:word|code|phrase|wd|wort)?|pwd?|contraseña|clave|mot de passe|senha|wachtwoord|kennwort"
 _PASSWORD = re.compile(
     rf"(?i)\b(?P<name>(?:{_PASSWORD_WORD})(?: (?:for|on|of) [^\s:]+(?: [^\s:]+)?(?= is\b|:))?)"
-    r"(?P<link>(?: (?:is|was|to|es|est|ist|è|é)(?: now| still)?)?\s?[:=]\s{0,3}| (?:is|was|es|est|ist|è|é)(?: now| still)? | to |\s)"
+    r"(?P<link>(?: (?:is|was|to|es|est|ist|è|é)(?: now| still)?)?\s?[:=]\s{0,3}"
+    r"| (?:is|was|es|est|ist|è|é)(?: now| still)? | to |\s)"
     r"(?P<value>\"[^\"\n]{1,100}\"|'[^'\n]{1,100}'|“[^”\n]{1,100}”|\S{3,100})"
 )
 # What people say of a password, as opposed to what it is.

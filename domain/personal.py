@@ -11,14 +11,19 @@ _STREET_KINDS = (
 )
 _PERSONAL = [
     (re.compile(rf"\b\d{{1,5}}[a-z]?,? (?:[A-Z][\w'-]+ ){{1,3}}(?i:{_STREET_KINDS})\b"), "[address]"),
-    (re.compile(r"(?i)\b\d{1,5}[a-z]?,? (?:[a-z'-]+ ){1,2}(?:street|road|avenue|lane|boulevard|terrace)\b"), "[address]"),
+    (
+        re.compile(r"(?i)\b\d{1,5}[a-z]?,? (?:[a-z'-]+ ){1,2}(?:street|road|avenue|lane|boulevard|terrace)\b"),
+        "[address]",
+    ),
     (re.compile(r"(?i)\b\w{2,30}(?:straße|strasse|straat|weg|gasse|laan) \d{1,4}[a-z]?\b"), "[address]"),
     (re.compile(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b[A-Z]{2} \d{5}\b"), "[address]"),
     (re.compile(r"\b[A-Z]{2}\d{2}(?: ?[A-Z\d]{4}){3,7}\b"), "[account number]"),
     (re.compile(r"(?<![\w-])(?!\d{4}-\d\d-\d\d)\+?\d(?:[ ()-]{0,2}\d){7,14}\b"), "[phone number]"),
     (re.compile(r"(?i)(?<=ending )(?:in |with )?\d{4}\b"), "[digits]"),
 ]
-_SALUTATION = re.compile(r"\A(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening))\b[^\n,!:—]{0,40}(?:[,!:—]|\n)\s*")
+_SALUTATION = re.compile(
+    r"\A(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening))\b[^\n,!:—]{0,40}(?:[,!:—]|\n)\s*"
+)
 _SIGN_OFF = re.compile(
     r"(?:\n|(?<=[.!] ))\s*(?i:(?:best|kind|warm|many)? ?(?:regards|wishes|thanks)|best|cheers|sincerely|--)"
     r"[,!]?[ \t]*(?:\n[^\n]{0,60}){0,6}(?: [A-Z]\w+){0,2}\s*\Z"

@@ -16,12 +16,22 @@ _ANSWERS_QUESTION = 0.2
 _SAME_SITTING = 0.05
 _LATEST_FAILED = 0.25
 _SAME_CATEGORY = 0.05
+_NAMED_CATEGORY = 0.25
 
 
 def place(
-    message: Incoming, intent: Intent, issues: Sequence[Issue], likeness: Mapping[str, float], rules: Rules
+    message: Incoming,
+    intent: Intent,
+    issues: Sequence[Issue],
+    likeness: Mapping[str, float],
+    rules: Rules,
+    *,
+    named_category: bool = False,
 ) -> Issue | None:
-    """One of `issues`, which come latest first, or nothing if the message is about something new."""
+    """One of `issues`, which come latest first, or nothing if the message is about something new.
+
+    With `named_category`, a person has said that the message is of the category of all these issues.
+    """
     if message.issue_id or not issues:
         return next((issue for issue in issues if issue.id == message.issue_id), None)
     latest = next((issue for issue in issues if issue.id == message.thread_issue_id), issues[0])
@@ -41,6 +51,7 @@ def place(
             + _SAME_SITTING * (is_latest and ongoing)
             + _LATEST_FAILED * (is_latest and intent.says("answer_failed"))
             + _SAME_CATEGORY * (issue.category == intent.category)
+            + _NAMED_CATEGORY * (named_category and issue.status != "resolved")
         )
 
     likeliest = max(issues, key=score)
@@ -50,6 +61,13 @@ def place(
         return None
     wants_person = intent.says("asked_for_human") and latest.status != "resolved"
     return latest if ongoing or wants_person or intent.says("follow_up", "answer_failed") else None
+
+
+def ongoing_issue(message: Incoming, issues: Sequence[Issue], rules: Rules) -> Issue | None:
+    """For a message that is not read: the issue that it points to, or else that of its sitting."""
+    pointed = [issue for issue in issues if issue.id == (message.issue_id or message.thread_issue_id)]
+    sitting = [issue for issue in issues if issue.status != "resolved" and _in_sitting(issue, message, rules)]
+    return next(iter(pointed + sitting), None)
 
 
 def _in_sitting(issue: Issue, message: Incoming, rules: Rules) -> bool:

@@ -1,15 +1,19 @@
 """Settings, from the environment or `tierone.toml`."""
 
+import re
 from pathlib import Path
+from typing import Self
 
-from pydantic import AliasChoices, Field, NonNegativeFloat, PositiveFloat, PositiveInt, SecretStr
+from pydantic import AliasChoices, Field, NonNegativeFloat, PositiveFloat, PositiveInt, SecretStr, field_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, TomlConfigSettingsSource
 
+from tierone.domain.channel_settings import ChannelSettings
+from tierone.domain.chat_settings import ChatSettings
 from tierone.domain.fields import Link
 from tierone.domain.rules import Rules
 
 
-class Settings(BaseSettings, Rules):
+class Settings(BaseSettings, Rules, ChatSettings, ChannelSettings):
     """Arguments win over the environment, which wins over `tierone.toml` in the working folder."""
 
     model_config = SettingsConfigDict(
@@ -26,6 +30,11 @@ class Settings(BaseSettings, Rules):
     )
     company: str = Field("", description="The company's name, as customers know it.")
     retention_days: PositiveInt | None = Field(None, description="Resolved issues older than this are erased.")
+    database_url: SecretStr | None = Field(None, description="A PostgreSQL database. Unset: SQLite in the data folder.")
+    chroma_url: Link | None = Field(
+        None, description="A Chroma server, with a database as its path if need be. Unset: embedded."
+    )
+    max_turns: PositiveInt = Field(100, description="Inquiries that a server holds at once. More get a 503.")
 
     embedder: str = Field("Xenova/all-MiniLM-L6-v2", description="A model on Hugging Face, or a folder that holds one.")
     embedder_file: str = Field("onnx/model_quantized.onnx", description="The ONNX file within it.")
@@ -50,6 +59,30 @@ class Settings(BaseSettings, Rules):
         None, description="Keys the pseudonyms. Unset: made and kept in the database."
     )
 
+    @field_validator("database_url")
+    @classmethod
+    def _is_postgresql(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not re.match(r"postgres(ql)?(\+\w+)?://", url.get_secret_value()):
+            raise ValueError("write it as postgresql://user:password@host/database, or leave it unset for SQLite")
+        return url
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether all storage is on servers, so that any number of processes can use it."""
+        return bool(self.database_url and self.chroma_url)
+
+    def for_scratch(self, home: Path) -> Self:
+        """The same rules and models, on a folder of their own, with no tie to the team's other systems."""
+        ties = [
+            "database_url",
+            "chroma_url",
+            "lookup_url",
+            "hindsight_url",
+            "retention_days",
+            *ChannelSettings.model_fields,
+        ]
+        return self.model_copy(update={"home": home} | {name: Settings.model_fields[name].default for name in ties})
+
     @classmethod
     def settings_customise_sources(
         cls,
@@ -60,3 +93,7 @@ class Settings(BaseSettings, Rules):
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         return init_settings, env_settings, TomlConfigSettingsSource(settings_cls)
+
+
+def revealed(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value() if secret else None

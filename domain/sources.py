@@ -20,3 +20,10 @@ class Source(BaseModel):
     type: SourceType = "doc"
     url: Link | None = None
     questions: list[Text] = []
+
+
+class SourceTitle(BaseModel):
+    id: str
+    type: SourceType
+    title: str
+    url: str | None

@@ -37,10 +37,28 @@ class Ticket(BaseModel):
     resolved_at: datetime | None
 
 
+class Note(BaseModel):
+    """For staff only."""
+
+    author: str
+    text: str
+    created_at: datetime
+
+
+class TicketChange(BaseModel):
+    """What is left out stays as it is."""
+
+    category: Name | None = None
+    priority: Priority | None = None
+    assignee: Name | None = Field(None, description="Null puts the ticket back in the queue.")
+
+
 class Resolution(BaseModel):
     """How staff settled an issue."""
 
-    response: Text | None = Field(None, description="Sent to the customer, unless it was the last thing they were sent.")
+    response: Text | None = Field(
+        None, description="Sent to the customer, unless it was the last thing they were sent."
+    )
     source_ids: list[Name] | None = Field(
         None, max_length=20, description="The sources that answer it. Empty: none does. Left out: unknown."
     )

@@ -28,7 +28,10 @@ State = TypedDict(  # type: ignore[misc]
 )
 
 
-def as_node(name: str, stage: Callable[[Any, Services], Update], services: Services) -> Callable[[Any], Json]:
+Stage = Callable[[Any, Services], Update]
+
+
+def as_node(name: str, stage: Stage, services: Services) -> Callable[..., Json]:
     """Give the stage the record that its signature asks for, and store what it returns as JSON."""
     record: type[BaseModel] = next(iter(get_type_hints(stage).values()))
 

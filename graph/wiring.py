@@ -6,7 +6,7 @@ from langgraph.graph import END, START, StateGraph
 
 from tierone.domain.routing import respond_or_escalate, route
 from tierone.domain.turn import Turn
-from tierone.graph.state import Input, State, as_node
+from tierone.graph.state import Input, Stage, State, as_node
 from tierone.nodes.acknowledge import acknowledge
 from tierone.nodes.check_confidence import check_confidence
 from tierone.nodes.clarify import clarify
@@ -33,7 +33,7 @@ def build_graph(services: Services) -> StateGraph[Any, Any, Any, Any]:
         return respond_or_escalate(Turn.model_validate(state), rules)
 
     graph: StateGraph[Any, Any, Any, Any] = StateGraph(State, input_schema=Input)
-    stages = [recall, classify, check_confidence, respond, escalate, acknowledge, clarify, record, learn]
+    stages: list[Stage] = [recall, classify, check_confidence, respond, escalate, acknowledge, clarify, record, learn]
     for name, stage in ({stage.__name__: stage for stage in stages} | HANDLERS).items():
         graph.add_node(name, as_node(name, stage, services))
 

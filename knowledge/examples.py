@@ -68,7 +68,9 @@ class Examples:
         self.table, self._labels = table, labels
         self._idf = rarity(table.letters)
         self.counts = np.bincount(labels, minlength=sources + 1)
-        of_label = csr_array((np.ones(len(labels), np.float32), (labels, np.arange(len(labels)))), (sources + 1, len(labels)))
+        of_label = csr_array(
+            (np.ones(len(labels), np.float32), (labels, np.arange(len(labels)))), (sources + 1, len(labels))
+        )
         self.words = WordsIndex((of_label @ table.words)[:sources])
 
     def vote(self, text: str, vector: Vectors) -> Vote:

@@ -38,6 +38,10 @@ class Index:
         self.chunks.remove(list(self.chunks.keys().difference(chunk_keys)))
         self.examples.remove(list(self.examples.keys().difference(map(key_of, examples))))
 
+    def copy_to(self, other: "Index") -> None:
+        self.chunks.copy_to(other.chunks)
+        self.examples.copy_to(other.examples)
+
     def _fill(self, shelf: VectorShelf, texts: Sequence[str]) -> None:
         by_key = {key_of(text): text for text in texts}
         missing = sorted(shelf.missing(list(by_key)))

@@ -10,6 +10,7 @@ from sqlalchemy import select
 from tierone.domain.drafts import Passage
 from tierone.domain.errors import NotFound
 from tierone.domain.inquiry import Citation
+from tierone.domain.progress import report_progress
 from tierone.domain.rules import Rules
 from tierone.knowledge.catalogue import Catalogue, Entry
 from tierone.knowledge.chunks import chunks_of, sections_of
@@ -18,6 +19,7 @@ from tierone.knowledge.index import Index
 from tierone.knowledge.matcher import Lesson, Matcher, Query
 from tierone.knowledge.passages import Article, passage
 from tierone.knowledge.relevance import DEFAULT
+from tierone.models.embedder import Vectors
 from tierone.models.words import tallied_terms
 from tierone.stores import sources
 from tierone.stores.database import Database
@@ -76,10 +78,32 @@ class Library:
             unlearned = {lesson.text for lesson in old.lessons}.difference(self.matcher.texts.texts)
             self.index.examples.remove([key_of(text) for text in unlearned])
 
-    def tidy(self) -> None:
-        """Drop the vectors that no source or lesson needs."""
-        with self._rebuilding:
-            self.index.keep_only(self.matcher.catalogue.owners, self.matcher.texts.texts)
+    def tidy(self, before: Matcher) -> None:
+        """Drop the vectors that this earlier matcher needed and the present one does not."""
+        now = self.matcher
+        self.index.chunks.remove(list(before.catalogue.owners.keys() - now.catalogue.owners.keys()))
+        self.index.examples.remove([key_of(text) for text in set(before.texts.texts).difference(now.texts.texts)])
+
+    def reindex(self) -> None:
+        """Give Chroma every vector that SQL calls for, and take all others from it."""
+        with self._db.read() as session:
+            ids = list(sources.digests(session))
+        keys: set[str] = set()
+        for number, batch in enumerate(sources.batches(ids, 100)):
+            with self._db.read() as session:
+                held = [sources.source_of(row) for row in sources.rows(session, batch)]
+            keys.update(key for analysis in self.index.add(held) for key in analysis.chunk_keys)
+            report_progress("Indexing", number * 100 + len(batch), len(ids))
+        self.rebuild()
+        self.index.example_vectors(self.matcher.texts.texts)
+        self.index.keep_only(keys, self.matcher.texts.texts)
+
+    def question_vectors(self, texts: Sequence[str]) -> Vectors:
+        """From the examples where they are among them. No new one is stored."""
+        table, embedder = self.matcher.texts, self.index.embedder
+        row = {text: number for number, text in enumerate(table.texts)}
+        vectors = [table.vectors[row[text]] if text in row else embedder.embed(text) for text in texts]
+        return np.array(vectors, np.float32).reshape(-1, embedder.size)
 
     def _catalogue(self, old: Catalogue) -> Catalogue:
         entries = {entry.digest: entry for entry in old.entries}

@@ -111,7 +111,7 @@ def _around(section: Section, at: int) -> Section:
 
 def _quote(sections: Sequence[Section], title: str) -> str:
     parts: list[str] = []
-    shown = {(title,)}
+    shown: set[tuple[str, ...]] = {(title,)}
     for section in sections:
         # The first section needs only its own heading. A later one may also open a step that has no text.
         depths = range(len(section.headings))[None if parts else -1 :]

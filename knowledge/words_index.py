@@ -14,7 +14,9 @@ class WordsIndex:
         """`counts` has a row for each source and a column for each term."""
         self._size = counts.shape[0]
         lengths = counts.sum(axis=1)
-        damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * lengths / max(lengths.sum() / max(self._size, 1), 1))
+        damping = _SATURATION * (
+            1 - _LENGTH_EFFECT + _LENGTH_EFFECT * lengths / max(lengths.sum() / max(self._size, 1), 1)
+        )
         strength = counts.data / (counts.data + np.repeat(damping, np.diff(counts.indptr)))
         self._by_term = csr_array((strength.astype(np.float32), counts.indices, counts.indptr), counts.shape).T.tocsr()
 

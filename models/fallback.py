@@ -40,7 +40,9 @@ class WithFallback:
         return _attempt(meter, lambda: self._remote.note(case, meter), lambda: self._local.note(case, meter))
 
     def summarise(self, history: History, meter: Meter) -> str:
-        return _attempt(meter, lambda: self._remote.summarise(history, meter), lambda: self._local.summarise(history, meter))
+        return _attempt(
+            meter, lambda: self._remote.summarise(history, meter), lambda: self._local.summarise(history, meter)
+        )
 
 
 def _attempt(meter: Meter, remote: Callable[[], Result], local: Callable[[], Result]) -> Result:

@@ -117,7 +117,8 @@ class GroqModel:
         data = {
             "issues": plain_summary(History(issues=issues, messages=[])),
             "messages": [
-                f"{one.sent_at:%Y-%m-%d} {one.role} by {one.channel}: {_said(one.text, 250)}" for one in history.messages[-30:]
+                f"{one.sent_at:%Y-%m-%d} {one.role} by {one.channel}: {_said(one.text, 250)}"
+                for one in history.messages[-30:]
             ],
             "remembered": [_said(memory, 200) for memory in history.memories],
         }
@@ -143,7 +144,9 @@ def _question(turn: Turn) -> str:
 
 def _within_budget(passages: list[Passage]) -> list[Passage]:
     """The main passage is never cut, since it may be a list of steps. The others come along while they fit."""
-    return [one for n, one in enumerate(passages) if not n or sum(len(p.text) for p in passages[: n + 1]) <= _ALL_SOURCES]
+    return [
+        one for n, one in enumerate(passages) if not n or sum(len(p.text) for p in passages[: n + 1]) <= _ALL_SOURCES
+    ]
 
 
 def _score(turn: Turn, draft: Draft, evaluation: Evaluation) -> float:

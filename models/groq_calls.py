@@ -50,7 +50,7 @@ class GroqCaller:
         self._strict = settings.model.startswith(_STRICT_MODELS)
         self._http = httpx.Client()
         self._chat = ChatGroq(
-            model=settings.model,
+            model_name=settings.model,
             api_key=settings.groq_api_key,
             base_url=settings.groq_api_base,
             temperature=0,
@@ -91,15 +91,23 @@ class GroqCaller:
 
     def _request(self, schema: type[Output], instructions: str, data: str, meter: Meter) -> Output:
         shape = _lean(convert_to_json_schema(schema, strict=True))
-        form: dict[str, Any] = {"type": "json_schema", "json_schema": {"name": schema.__name__, "schema": shape, "strict": True}}
+        form: dict[str, Any] = {
+            "type": "json_schema",
+            "json_schema": {"name": schema.__name__, "schema": shape, "strict": True},
+        }
         if not self._strict:
             # Only some of Groq's models take a schema, but all have JSON mode.
-            form, instructions = {"type": "json_object"}, f"{instructions}\nReply in JSON of this schema: {json.dumps(shape)}"
+            form, instructions = (
+                {"type": "json_object"},
+                f"{instructions}\nReply in JSON of this schema: {json.dumps(shape)}",
+            )
         seconds = meter.remaining - _RESERVE_SECONDS
         messages = [("system", instructions), ("human", data)]
         meter.calls += 1
         try:
-            reply: AIMessage = self._threads.submit(self._chat.invoke, messages, response_format=form, timeout=seconds).result(seconds)
+            reply: AIMessage = self._threads.submit(
+                self._chat.invoke, messages, response_format=form, timeout=seconds
+            ).result(seconds)
         except (TimeoutError, groq.APITimeoutError):
             raise _Fault("Groq did not answer in time") from None
         except groq.APIStatusError as error:
@@ -125,7 +133,9 @@ class GroqCaller:
         if status in (401, 403):
             return _Fault("Groq refused the key: check GROQ_API_KEY", rest=_SETUP_REST_SECONDS)
         if status == 404 or code == "model_decommissioned":
-            return _Fault(f"Groq has no model {self._model}: set TIERONE_MODEL to a current one", rest=_SETUP_REST_SECONDS)
+            return _Fault(
+                f"Groq has no model {self._model}: set TIERONE_MODEL to a current one", rest=_SETUP_REST_SECONDS
+            )
         if code == "json_validate_failed":
             return _Fault("the model's reply was not the JSON that was asked for", retry_in=0)
         if status == 413 or code == "context_length_exceeded":

@@ -32,7 +32,9 @@ class SupportCheck:
 
     def __call__(self, draft: str, evidence: str, language: str = "en") -> Support:
         """Sentences in another language cannot be compared with the sources here. The evaluation judges those."""
-        faults = [f'"{figure}" is not what the sources say' for figure in unsupported_figures(draft, evidence, language)]
+        faults = [
+            f'"{figure}" is not what the sources say' for figure in unsupported_figures(draft, evidence, language)
+        ]
         if language != "en":
             return Support(0.0 if faults else 1.0, faults)
         source, weighed = _Evidence(evidence), []

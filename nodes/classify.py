@@ -1,9 +1,9 @@
 """Read the message, and put it on its issue."""
 
 from tierone.domain.intent import Intent, Reading
-from tierone.domain.issues import Issue, with_message
+from tierone.domain.issues import Issue, is_return, with_message
 from tierone.domain.placement import as_part_of, place, search_query
-from tierone.domain.turn import Recalled
+from tierone.domain.turn import Incoming, Recalled
 from tierone.models.likeness import likeness
 from tierone.nodes.services import Services, Update
 
@@ -13,7 +13,7 @@ def classify(turn: Recalled, services: Services) -> Update:
     reading = services.model.classify(turn)
     text = reading.translation or message.words
     intent = _unless_knowledge_knows_better(reading, text, turn, services)
-    known = find_issue(turn, intent, text, services)
+    known = find_issue(message, turn.issues, intent, text, services)
     intent = as_part_of(known, intent, rules)
     issue = known
     if not intent.is_courtesy:
@@ -25,18 +25,26 @@ def classify(turn: Recalled, services: Services) -> Update:
         "language": reading.language,
         "query": search_query(known, intent, text),
         "issue": issue,
-        "returned": bool(known and issue and (issue.contact_count > known.contact_count or issue.status != known.status)),
+        "returned": is_return(known, issue),
         "threshold": services.policy.threshold(category).threshold,
         "draft_only": services.policy.is_draft_only(category),
     }
 
 
-def find_issue(turn: Recalled, intent: Intent, text: str, services: Services) -> Issue | None:
+def find_issue(
+    message: Incoming,
+    issues: list[Issue],
+    intent: Intent,
+    text: str,
+    services: Services,
+    *,
+    named_category: bool = False,
+) -> Issue | None:
     alike = {
         issue.id: max(likeness(services.embedder, text, words) for words in {issue.question, issue.topic})
-        for issue in turn.issues
+        for issue in issues
     }
-    return place(turn.message, intent, turn.issues, alike, services.settings)
+    return place(message, intent, issues, alike, services.settings, named_category=named_category)
 
 
 def _unless_knowledge_knows_better(reading: Reading, text: str, turn: Recalled, services: Services) -> Intent:

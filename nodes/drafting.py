@@ -8,7 +8,9 @@ from tierone.nodes.services import Services, Update
 from tierone.stores import patterns
 
 
-def draft_from_knowledge(turn: Turn, services: Services, facts: Facts | None = None, without: Sequence[str] = ()) -> Update:
+def draft_from_knowledge(
+    turn: Turn, services: Services, facts: Facts | None = None, without: Sequence[str] = ()
+) -> Update:
     rules, attempts = services.settings, turn.issue.attempts if turn.issue else []
     failed = [attempt.source_id for attempt in attempts if attempt.failed and attempt.source_id]
     # The embedder reads English. Another language would find an article by chance.

@@ -75,7 +75,9 @@ def _settle_proposals(session: Transaction, issue: IssueRow, dossier: Dossier, a
     if answer and not any(row.text == answer and row.status != "withdrawn" for row in rows):
         title, question = reuse.title_of(answer), dossier.handling.question
         session.add(
-            ProposalRow(issue_id=issue.id, status="pending", question=question, title=title, text=answer, created_at=session.now)
+            ProposalRow(
+                issue_id=issue.id, status="pending", question=question, title=title, text=answer, created_at=session.now
+            )
         )
     return [row.source_id for row in rows if row.status == "approved" and row.source_id]
 

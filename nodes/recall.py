@@ -69,7 +69,9 @@ def _accept_from_studio(arrival: Arrival, services: Services) -> Accepted:
     """Each of Studio's chat threads is one customer."""
     thread = get_config()["configurable"].get("thread_id", "studio")
     typed = convert_to_messages([line for line in arrival.messages if not _is_saved(line)])
-    inquiry = arrival.inquiry or Inquiry(email=f"{thread}@example.com", text=typed[-1].text if typed else "", verified=True)
+    inquiry = arrival.inquiry or Inquiry(
+        email=f"{thread}@example.com", text=typed[-1].text if typed else "", verified=True
+    )
     with services.db.write() as session:
         row = turns.accept(session, inquiry)
         message = turns.incoming(row, session.get_one(CustomerRow, row.customer_id))

@@ -60,13 +60,17 @@ def _log_decision(session: Transaction, turn: Turn, issue: Issue, waived: list[s
     return decisions.decide(session, issue, choice, turn.threshold, at, waived).id
 
 
-def _hand_over(session: Transaction, turn: Turn, issue: Issue, hand_off: HandOff, reply: Reply, services: Services) -> None:
+def _hand_over(
+    session: Transaction, turn: Turn, issue: Issue, hand_off: HandOff, reply: Reply, services: Services
+) -> None:
     message = turn.message
     ticket = tickets.latest(session, issue.id) if turn.outcome == "acknowledgement" else None
     if ticket:
         tickets.customer_wrote(ticket, hand_off.priority, [one for one in ESCALATING_SIGNALS if turn.intent.says(one)])
     else:
-        ticket = tickets.add(session, tickets.new(message.customer_id, issue, hand_off, message.sent_at, turn.intent, turn.draft))
+        ticket = tickets.add(
+            session, tickets.new(message.customer_id, issue, hand_off, message.sent_at, turn.intent, turn.draft)
+        )
         wait = tickets.wait_for(session, ticket, message.sent_at, services.settings)
         reply.message = acknowledgement(hand_off.priority, wait, turn.language)
         reply.reasons, reply.estimated_wait_seconds = list(hand_off.reasons), wait.seconds

@@ -4,12 +4,31 @@ import sqlite3
 from collections.abc import Sequence
 from pathlib import Path
 
+from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from tierone.stores.database import harden
 
 
-class SqliteCheckpoints(SqliteSaver):
+class Checkpoints(BaseCheckpointSaver[str]):
+    """A saver that can prune, and that the desk can scrub and close."""
+
+    faults: tuple[type[Exception], ...] = ()
+    """What it raises when its storage cannot be used."""
+
+    def setup(self) -> None:
+        raise NotImplementedError
+
+    def scrub(self) -> None:
+        """Leave no trace of deleted threads in the data folder."""
+
+    def close(self) -> None:
+        raise NotImplementedError
+
+
+class SqliteCheckpoints(SqliteSaver, Checkpoints):
+    faults = (sqlite3.OperationalError,)
+
     def __init__(self, path: Path) -> None:
         connection = sqlite3.connect(path, check_same_thread=False)
         harden(connection)

@@ -12,18 +12,22 @@ from tierone.stores.tables import CustomerRow, IssueRow, TicketRow
 
 
 def ensure(session: Transaction, email: str, seen_at: datetime, conversation_id: str | None = None) -> CustomerRow:
-    """The verified customer or, given a `conversation_id`, that unverified conversation. Locks the row."""
+    """The verified customer or, given a `conversation_id`, that conversation's owner. Locks the row."""
     key = visitor_id(conversation_id) if conversation_id else customer_id(email)
     values = {"email": email, "verified": not conversation_id, "conversation_id": conversation_id or key}
-    session.execute(insert(session, CustomerRow).values(id=key, first_seen_at=seen_at, **values).on_conflict_do_nothing())
+    session.execute(
+        insert(session, CustomerRow).values(id=key, first_seen_at=seen_at, **values).on_conflict_do_nothing()
+    )
     row = lock(session, key)
+    if row.linked_to:
+        row = lock(session, row.linked_to)
     row.first_seen_at = min(row.first_seen_at, seen_at)
     return row
 
 
 def lock(session: Transaction, key: str) -> CustomerRow:
     """Every change to a customer's records starts here, so that staff and the agent take turns."""
-    if row := session.get(CustomerRow, key, with_for_update=True):
+    if row := session.get(CustomerRow, key, with_for_update=not session.is_sqlite):
         return row
     raise NotFound("This customer has been erased.")
 

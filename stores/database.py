@@ -8,7 +8,8 @@ from datetime import datetime
 from typing import Any
 
 from sqlalchemy import URL, Engine, create_engine, event, make_url
-from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.exc import InterfaceError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.orm import Session
 
 from tierone.domain.errors import Unavailable
@@ -22,24 +23,40 @@ class Transaction(Session):
 
     now: datetime
     listeners: Mapping[str, Sequence[str]]
+    is_sqlite: bool
 
 
 class Database:
-    def __init__(self, url: str | URL, clock: Clock, listeners: Mapping[str, Sequence[str]] | None = None) -> None:
-        self.clock, self._listeners = clock, listeners or {}
+    def __init__(
+        self,
+        url: str | URL,
+        clock: Clock,
+        listeners: Mapping[str, Sequence[str]] | None = None,
+        *,
+        must_exist: bool = False,
+    ) -> None:
+        self.clock, self._listeners = clock, {} if listeners is None else listeners
         self.engine = _engine(make_url(url))
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         # SQLite has one writer. Waiting for it here is fair, and quicker than its own polling.
         self._writer: AbstractContextManager[object] = threading.Lock() if self.is_sqlite else nullcontext()
         try:
             with self.write() as session:
-                migrate(session.connection())
+                migrate(session.connection(), must_exist)
         except BaseException:
             self.close()
             raise
 
     def read(self) -> AbstractContextManager[Transaction]:
         return self._transaction("BEGIN")
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Transaction]:
+        """A read that sees one moment throughout, as SQLite's all do."""
+        with self.read() as session:
+            if not self.is_sqlite:
+                session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+            yield session
 
     @contextmanager
     def write(self) -> Iterator[Transaction]:
@@ -59,17 +76,17 @@ class Database:
     def _transaction(self, begin: str) -> Iterator[Transaction]:
         try:
             with Transaction(self.engine, expire_on_commit=False) as session, session.begin():
-                session.now, session.listeners = self.clock(), self._listeners
+                session.now, session.listeners, session.is_sqlite = self.clock(), self._listeners, self.is_sqlite
                 if self.is_sqlite:
                     session.connection().exec_driver_sql(begin)
                 yield session
-        except (OperationalError, InterfaceError) as error:
+        except (OperationalError, InterfaceError, PoolTimeout) as error:
             raise unavailable(error) from error
 
 
-def unavailable(error: DBAPIError) -> Unavailable:
-    cause = str(error.orig).splitlines()[0]
-    return Unavailable(f"The database cannot be used ({cause}). Nothing was changed; try again when that is mended.")
+def unavailable(error: Exception) -> Unavailable:
+    cause = str(getattr(error, "orig", error)).partition("\n")[0]
+    return Unavailable(f"The database cannot be used ({cause}). Try again when that is mended.")
 
 
 def harden(connection: sqlite3.Connection, _: Any = None) -> None:

@@ -28,8 +28,10 @@ def get(session: Transaction, decision_id: str) -> DecisionRow:
 
 def of_contact(session: Transaction, issue: Issue) -> DecisionRow | None:
     """The decision already made at the issue's present contact."""
-    query = select(DecisionRow).where(DecisionRow.issue_id == issue.id, DecisionRow.contact_count >= issue.contact_count)
-    return session.scalar(query.order_by(DecisionRow.contact_count.desc()).limit(1)) if issue.version else None
+    query = select(DecisionRow).where(
+        DecisionRow.issue_id == issue.id, DecisionRow.contact_count >= issue.contact_count
+    )
+    return session.scalar(query.order_by(DecisionRow.contact_count.desc()).limit(1))
 
 
 def decide(
@@ -74,6 +76,17 @@ def recategorise(session: Transaction, issue_id: str, category: str) -> None:
         outbox.publish(session, "decision.erased", f"{row.category}/{row.id}")
         row.category = category
         _written(session, row, moves_thresholds=True)
+
+
+def restore(session: Transaction, decision: Decision, pseudonym: str) -> bool:
+    """Add a decision from a copy of the log, unless it is here already."""
+    if session.get(DecisionRow, decision.id):
+        return False
+    row = DecisionRow(**decision.model_dump(), day=decision.decided_at.toordinal(), pseudonym=pseudonym)
+    row.issue_id = session.scalar(select(IssueRow.id).where(IssueRow.id == decision.issue_id))
+    session.add(row)
+    shared.changed(session, "decisions")
+    return True
 
 
 def of_customer(session: Transaction, customer_id: str) -> list[DecisionRow]:

@@ -7,13 +7,12 @@ from sqlalchemy import select
 
 from tierone.domain.drafts import Draft
 from tierone.domain.entities import LINK
-from tierone.domain.errors import NotFound
 from tierone.domain.issues import Issue
 from tierone.domain.lessons import Handling
 from tierone.domain.tickets import is_the_draft
 from tierone.stores import customers, issues, messages, sources, tickets
 from tierone.stores.database import Transaction
-from tierone.stores.tables import CustomerRow, IssueRow, ReviewRow, SourceRow, TicketRow
+from tierone.stores.tables import CustomerRow, ReviewRow, SourceRow, TicketRow
 
 
 @dataclass(frozen=True)
@@ -28,8 +27,7 @@ class Dossier:
 
 
 def read_dossier(session: Transaction, issue_id: str) -> Dossier:
-    if not (row := session.get(IssueRow, issue_id)):
-        raise NotFound(f"There is no issue {issue_id}.")
+    row = issues.get(session, issue_id)
     issue, ticket = issues.issue_of(row), tickets.latest(session, issue_id)
     handling = Handling(
         question=issue.question if issue.has_subject else "",
@@ -79,5 +77,9 @@ def _add_resolution(session: Transaction, handling: Handling, ticket: TicketRow)
 
 def _personal(customer: CustomerRow, issue: Issue) -> set[str]:
     profile = customers.profile_of(customer)
-    names = re.findall(r"[^\W\d_]{3,}", f"{customer.email.partition('@')[0]} {profile and profile.name or ''}")
-    return {*names, *issue.order_ids, *(order.id for order in (profile.orders[-50:] if profile else []) if len(order.id) > 2)}
+    names = re.findall(r"[^\W\d_]{3,}", f"{customer.email.partition('@')[0]} {(profile and profile.name) or ''}")
+    return {
+        *names,
+        *issue.order_ids,
+        *(order.id for order in (profile.orders[-50:] if profile else []) if len(order.id) > 2),
+    }

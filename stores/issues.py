@@ -20,6 +20,12 @@ def issue_of(row: IssueRow) -> Issue:
     return Issue.model_validate(row.progress | {name: getattr(row, name) for name in _COLUMNS})
 
 
+def get(session: Transaction, issue_id: str) -> IssueRow:
+    if row := session.get(IssueRow, issue_id):
+        return row
+    raise NotFound(f"There is no issue {issue_id}.")
+
+
 def locked(session: Transaction, issue_id: str) -> IssueRow:
     """The issue's row, read once its customer's lock is held."""
     owner = session.scalar(select(IssueRow.customer_id).where(IssueRow.id == issue_id))
@@ -29,7 +35,11 @@ def locked(session: Transaction, issue_id: str) -> IssueRow:
 
 
 def save(session: Transaction, customer_id: str, issue: Issue) -> IssueRow:
-    row = session.get(IssueRow, issue.id) if issue.version else IssueRow(customer_id=customer_id, version=0, lessons_due=0)
+    row = (
+        session.get(IssueRow, issue.id)
+        if issue.version
+        else IssueRow(customer_id=customer_id, version=0, lessons_due=0)
+    )
     if row is None or row.version != issue.version:
         raise Overtaken
     if issue.resolved_by and (row.status == "resolved") != (issue.status == "resolved"):
@@ -75,9 +85,10 @@ def latest_unresolved(session: Transaction, customer_id: str, category: str | No
 
 
 def quiet_since(session: Transaction, moment: datetime, limit: int) -> list[str]:
-    return list(session.scalars(select(IssueRow.id).where(IssueRow.status == "open", IssueRow.last_at <= moment).limit(limit)))
+    return list(
+        session.scalars(select(IssueRow.id).where(IssueRow.status == "open", IssueRow.last_at <= moment).limit(limit))
+    )
 
 
-def lessons_due(session: Transaction, limit: int) -> list[str]:
-    due = select(IssueRow.id).where(text("lessons_due > 0")).order_by(IssueRow.last_at)
-    return list(session.scalars(due.limit(limit)))
+def lessons_due(session: Transaction) -> list[str]:
+    return list(session.scalars(select(IssueRow.id).where(text("lessons_due > 0")).order_by(IssueRow.last_at)))

@@ -22,7 +22,9 @@ def set_examples(session: Transaction, issue: IssueRow, wanted: Sequence[Example
         session.delete(held[example])
     for kind, label, text in dict.fromkeys(example for example in wanted if example not in held):
         session.add(
-            ExampleRow(issue_id=issue.id, kind=kind, label=label, text=text, imported=issue.imported, created_at=session.now)
+            ExampleRow(
+                issue_id=issue.id, kind=kind, label=label, text=text, imported=issue.imported, created_at=session.now
+            )
         )
     if held.keys() != set(wanted):
         shared.changed(session, "lessons")
@@ -31,7 +33,10 @@ def set_examples(session: Transaction, issue: IssueRow, wanted: Sequence[Example
 def corrections(session: Transaction) -> list[tuple[str, str]]:
     """The latest questions whose category staff changed, with that category."""
     query = select(ExampleRow.text, ExampleRow.label).where(ExampleRow.kind == "category")
-    return [(text, label or "") for text, label in session.execute(query.order_by(ExampleRow.seq.desc()).limit(_MOST_CORRECTIONS))]
+    return [
+        (text, label or "")
+        for text, label in session.execute(query.order_by(ExampleRow.seq.desc()).limit(_MOST_CORRECTIONS))
+    ]
 
 
 def proposal(session: Transaction, proposal_id: str) -> ProposalRow:

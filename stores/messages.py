@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from tierone.domain.customers import Message, Role, new_id
 from tierone.domain.turn import Line
@@ -64,3 +64,7 @@ def of_customer(session: Transaction, customer_id: str, latest: int | None = Non
 def of_issue(session: Transaction, issue_id: str, role: Role) -> list[MessageRow]:
     query = select(MessageRow).where(MessageRow.issue_id == issue_id, MessageRow.role == role)
     return list(session.scalars(query.order_by(MessageRow.seq)))
+
+
+def last_seq(session: Transaction, issue_id: str) -> int:
+    return session.scalar(select(func.max(MessageRow.seq)).where(MessageRow.issue_id == issue_id)) or 0

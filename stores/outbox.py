@@ -22,11 +22,12 @@ def send(session: Transaction, destination: str, event: str, subject_id: str) ->
 
 def backlog(session: Transaction) -> dict[str, int]:
     counts = select(OutboxRow.destination, func.count()).where(OutboxRow.state == "due").group_by(OutboxRow.destination)
-    return {destination: count for destination, count in session.execute(counts)}
+    return dict(session.execute(counts).all())
 
 
-def waiting(session: Transaction, destination: str, limit: int) -> list[OutboxRow]:
+def waiting(session: Transaction, destination: str, limit: int, *, due_only: bool) -> list[OutboxRow]:
     query = select(OutboxRow).where(OutboxRow.state == "due", OutboxRow.destination == destination)
+    query = query.where(OutboxRow.due_at <= session.now) if due_only else query
     return list(session.scalars(query.order_by(OutboxRow.seq).limit(limit)))
 
 
@@ -39,5 +40,11 @@ def failed(session: Transaction, entry: OutboxRow, error: str, *, for_good: bool
     session.execute(
         update(OutboxRow)
         .where(OutboxRow.seq == entry.seq)
-        .values(attempts=entry.attempts + 1, error=error, due_at=session.now + pause, state="failed" if for_good else "due")
+        .values(
+            attempts=entry.attempts + 1, error=error, due_at=session.now + pause, state="failed" if for_good else "due"
+        )
     )
+
+
+def clear(session: Transaction) -> None:
+    session.execute(delete(OutboxRow))

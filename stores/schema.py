@@ -19,12 +19,14 @@ def alembic_config(connection: Connection) -> Config:
     return config
 
 
-def migrate(connection: Connection) -> None:
+def migrate(connection: Connection, must_exist: bool = False) -> None:
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
     config = alembic_config(connection)
     known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
     found = MigrationContext.configure(connection).get_current_revision()
+    if must_exist and not found:
+        raise Refused("This file is not a backup of Tierone.")
     if found and found not in known:
         raise Refused(
             f"This data was written by a newer release of Tierone (format {found}; this release reads up to "

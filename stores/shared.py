@@ -14,11 +14,11 @@ Topic = Literal["knowledge", "lessons", "decisions", "values"]
 
 def insert(session: Transaction, table: type[Base]) -> Any:
     """An INSERT with the ON CONFLICT clauses that both databases have."""
-    return (sqlite if session.get_bind().dialect.name == "sqlite" else postgresql).insert(table)
+    return (sqlite if session.is_sqlite else postgresql).insert(table)
 
 
 def revisions(session: Transaction) -> Counter[str]:
-    return Counter({name: number for name, number in session.execute(select(RevisionRow.name, RevisionRow.number))})
+    return Counter(dict(session.execute(select(RevisionRow.name, RevisionRow.number)).all()))
 
 
 def changed(session: Transaction, topic: Topic) -> None:

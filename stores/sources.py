@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterator, Sequence
 from typing import TypeVar
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 
 from tierone.domain.errors import NotFound, Refused
 from tierone.domain.sources import Source
@@ -34,11 +34,11 @@ def get(session: Transaction, source_id: str) -> Source:
 
 
 def digests(session: Transaction) -> dict[str, str]:
-    return {key: digest for key, digest in session.execute(select(SourceRow.id, SourceRow.digest).order_by(SourceRow.id))}
+    return dict(session.execute(select(SourceRow.id, SourceRow.digest).order_by(SourceRow.id)).all())
 
 
 def origins(session: Transaction) -> dict[str, str | None]:
-    return {key: origin for key, origin in session.execute(select(SourceRow.id, SourceRow.origin))}
+    return dict(session.execute(select(SourceRow.id, SourceRow.origin)).all())
 
 
 def rows(session: Transaction, ids: Sequence[str]) -> Iterator[SourceRow]:
@@ -58,10 +58,8 @@ def linked_by(session: Transaction, urls: Sequence[str]) -> list[str]:
     return list(session.scalars(query.limit(5))) if urls else []
 
 
-def save(session: Transaction, source: Source, analysis: Json, origin: str | None) -> None:
-    session.merge(
-        SourceRow(**source.model_dump(), digest=digest_of(source), analysis=analysis, origin=origin, updated_at=session.now)
-    )
+def save(session: Transaction, source: Source, analysis: Json) -> None:
+    session.merge(SourceRow(**source.model_dump(), digest=digest_of(source), analysis=analysis, updated_at=session.now))
     shared.changed(session, "knowledge")
 
 
@@ -69,3 +67,7 @@ def remove(session: Transaction, ids: Sequence[str]) -> None:
     for batch in batches(ids):
         session.execute(delete(SourceRow).where(SourceRow.id.in_(batch)))
         shared.changed(session, "knowledge")
+
+
+def move(session: Transaction, source_id: str, origin: str | None) -> None:
+    session.execute(update(SourceRow).where(SourceRow.id == source_id).values(origin=origin))

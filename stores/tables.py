@@ -1,12 +1,25 @@
 """The SQL schema. A change here needs a migration.
 
 Everything that holds a customer's words hangs from their row by a cascading key, so that erasing is one delete.
+A table that cannot, marks its columns as `OfAddress` and `Expiring`.
 """
 
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
-from sqlalchemy import JSON, BigInteger, ColumnElement, DateTime, Dialect, Double, ForeignKey, Index, Integer, MetaData, Text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    ColumnElement,
+    DateTime,
+    Dialect,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Text,
+)
 from sqlalchemy import text as sql
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 from sqlalchemy.types import TypeDecorator
@@ -36,6 +49,10 @@ Seq = Annotated[int, mapped_column(BigInteger().with_variant(Integer, "sqlite"),
 PublicId = Annotated[str, mapped_column(unique=True, default=new_id)]
 OfCustomer = Annotated[str, mapped_column(ForeignKey("customers.id", ondelete="CASCADE"))]
 OfIssue = Annotated[str, mapped_column(ForeignKey("issues.id", ondelete="CASCADE"), index=True)]
+OfAddress = Annotated[str, mapped_column(index=True, info={"role": "address"})]
+"""The row goes when this address is erased."""
+Expiring = Annotated[datetime, mapped_column(index=True, info={"role": "expiring"})]
+"""The row goes when this time is past the retention period."""
 Flag = Annotated[bool, mapped_column(default=False)]
 
 
@@ -67,11 +84,13 @@ class CustomerRow(Base):
     __tablename__ = "customers"
 
     id: Mapped[Key]
-    email: Mapped[str] = mapped_column(index=True)
+    email: Mapped[OfAddress]
     verified: Mapped[bool]
     conversation_id: Mapped[str] = mapped_column(index=True)
     profile: Mapped[Json | None]
     first_seen_at: Mapped[datetime]
+    linked_to: Mapped[str | None] = mapped_column(ForeignKey("customers.id", ondelete="CASCADE"), index=True)
+    """The customer that staff say an unverified conversation is with."""
 
 
 class IssueRow(Base):
@@ -135,7 +154,10 @@ class TurnRow(Base):
     external_id: Mapped[str | None]
     thread_issue_id: Mapped[str | None]
     accepted_at: Mapped[datetime]
-    attempts: Mapped[int] = mapped_column(default=1)
+    attempts: Mapped[int] = mapped_column(default=0)
+    """Runs after the first."""
+    for_staff: Mapped[Json | None]
+    """Reasons, known on arrival, for which no model is to read it."""
     type: Mapped[str | None]
     reply: Mapped[Json | None]
     reply_message_id: Mapped[str | None]
@@ -224,6 +246,18 @@ class TicketRow(Base):
     @classmethod
     def is_open(cls) -> ColumnElement[bool]:
         return cls.status.in_(["pending", "assigned", "waiting"])
+
+
+class NoteRow(Base):
+    """What staff write to each other about an issue."""
+
+    __tablename__ = "notes"
+
+    seq: Mapped[Seq]
+    issue_id: Mapped[OfIssue]
+    author: Mapped[str]
+    text: Mapped[str]
+    created_at: Mapped[datetime]
 
 
 class ReviewRow(Base):

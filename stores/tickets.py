@@ -16,9 +16,9 @@ from tierone.domain.queue import Wait, estimate_wait
 from tierone.domain.rules import Rules
 from tierone.domain.tickets import Ticket, TicketStatus
 from tierone.domain.turn import HandOff
-from tierone.stores import customers, outbox
+from tierone.stores import customers, messages, outbox
 from tierone.stores.database import Transaction
-from tierone.stores.tables import MessageRow, TicketRow
+from tierone.stores.tables import TicketRow
 
 _BAND = 10**17
 _RECENT = timedelta(days=14)
@@ -46,7 +46,9 @@ def locked(session: Transaction, ticket_id: str) -> TicketRow:
 
 def latest(session: Transaction, issue_id: str) -> TicketRow | None:
     """The open one, if there is one."""
-    return session.scalar(select(TicketRow).where(TicketRow.issue_id == issue_id).order_by(TicketRow.seq.desc()).limit(1))
+    return session.scalar(
+        select(TicketRow).where(TicketRow.issue_id == issue_id).order_by(TicketRow.seq.desc()).limit(1)
+    )
 
 
 def new(
@@ -80,7 +82,7 @@ def new(
 
 
 def add(session: Transaction, row: TicketRow) -> TicketRow:
-    row.after_seq = session.scalar(select(func.max(MessageRow.seq)).where(MessageRow.issue_id == row.issue_id)) or 0
+    row.after_seq = messages.last_seq(session, row.issue_id)
     session.add(row)
     outbox.publish(session, "ticket.created", row.id)
     return row
@@ -89,9 +91,30 @@ def add(session: Transaction, row: TicketRow) -> TicketRow:
 def move(row: TicketRow, status: TicketStatus) -> None:
     """The queue has those that need staff, by priority and then age; then the waiting; then the latest resolved."""
     row.status = status
-    band = 2 * len(PRIORITIES) if status == "resolved" else PRIORITIES[::-1].index(row.priority) + len(PRIORITIES) * (status == "waiting")
+    band = (
+        2 * len(PRIORITIES)
+        if status == "resolved"
+        else PRIORITIES[::-1].index(row.priority) + len(PRIORITIES) * (status == "waiting")
+    )
     moment = round(row.created_at.timestamp() * 1e6)
     row.position = band * _BAND + (_BAND // 2 + (-moment if status == "resolved" else moment))
+
+
+def assign(row: TicketRow, assignee: str | None) -> None:
+    row.assignee = assignee
+    move(row, "waiting" if row.status == "waiting" else "assigned" if assignee else "pending")
+
+
+def without_source(session: Transaction, limit: int) -> list[str]:
+    """The questions of the latest open tickets for which nothing at all was found."""
+    query = select(TicketRow.inquiry, TicketRow.intent).where(
+        TicketRow.is_open(), TicketRow.draft.is_(None), TicketRow.reasons.contains("cannot_handle")
+    )
+    rows = session.execute(query.order_by(TicketRow.seq.desc()).limit(limit))
+    asked = ((text, Intent.model_validate(intent)) for text, intent in rows if intent)
+    return [
+        text[:2_000] for text, intent in asked if intent.has_subject and not intent.says("needs_action", "own_record")
+    ]
 
 
 def customer_wrote(row: TicketRow, priority: Priority, reasons: Sequence[str]) -> None:

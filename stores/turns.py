@@ -3,11 +3,11 @@
 import time
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from tierone.domain.customers import new_id
 from tierone.domain.errors import Overtaken
-from tierone.domain.inquiry import Inquiry, Reply
+from tierone.domain.inquiry import Inquiry, Reply, time_of
 from tierone.domain.settings import Settings
 from tierone.domain.trace import Trace
 from tierone.domain.turn import Incoming, Meter
@@ -16,9 +16,11 @@ from tierone.stores.database import Transaction
 from tierone.stores.tables import CustomerRow, TurnRow
 
 
-def accept(session: Transaction, inquiry: Inquiry, thread_issue_id: str | None = None) -> TurnRow:
+def accept(
+    session: Transaction, inquiry: Inquiry, thread_issue_id: str | None = None, for_staff: dict[str, str] | None = None
+) -> TurnRow:
     """Keep the message before any model sees it. A known `message_id` gives its first turn back."""
-    sent_at = inquiry.sent_at or session.now
+    sent_at = time_of(inquiry.sent_at, session.now)
     conversation_id = None if inquiry.verified else inquiry.conversation_id or new_id()
     customer = customers.ensure(session, inquiry.email, sent_at, conversation_id)
     known = select(TurnRow).where(TurnRow.customer_id == customer.id, TurnRow.external_id == inquiry.message_id)
@@ -33,7 +35,7 @@ def accept(session: Transaction, inquiry: Inquiry, thread_issue_id: str | None =
         external_id=inquiry.message_id,
         thread_issue_id=thread_issue_id,
         accepted_at=session.now,
-        attempts=0,
+        for_staff=for_staff,
     )
     session.add(row)
     session.flush()
@@ -48,6 +50,10 @@ def unfinished(session: Transaction, customer_id: str) -> list[TurnRow]:
 def customers_waiting(session: Transaction, accepted_before: datetime) -> list[str]:
     rows = session.execute(select(TurnRow.customer_id, TurnRow.accepted_at).where(TurnRow.type.is_(None)))
     return list(dict.fromkeys(customer_id for customer_id, accepted_at in rows if accepted_at <= accepted_before))
+
+
+def count_attempt(session: Transaction, message_id: str) -> None:
+    session.execute(update(TurnRow).where(TurnRow.message_id == message_id).values(attempts=TurnRow.attempts + 1))
 
 
 def incoming(row: TurnRow, customer: CustomerRow) -> Incoming:
@@ -80,7 +86,13 @@ def finish(session: Transaction, row: TurnRow, reply: Reply, trace: Trace, meter
     asked.issue_id = reply.issue_id
     if reply.message:
         answer = messages.add(
-            session, row.customer_id, "agent", reply.message, asked.channel, sent_at=asked.sent_at, issue_id=reply.issue_id
+            session,
+            row.customer_id,
+            "agent",
+            reply.message,
+            asked.channel,
+            sent_at=asked.sent_at,
+            issue_id=reply.issue_id,
         )
         row.reply_message_id = answer.id
         outbox.publish(session, "reply.sent", answer.id)

@@ -10,6 +10,7 @@ import chromadb
 import httpx
 import numpy as np
 from chromadb.api import ClientAPI
+from chromadb.config import Settings as ChromaSettings
 from chromadb.errors import ChromaError
 from numpy.typing import NDArray
 
@@ -25,31 +26,43 @@ def key_of(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 
-def connect(folder: Path, url: str | None) -> ClientAPI:
-    settings = chromadb.Settings(anonymized_telemetry=False)
+@contextmanager
+def connected(folder: Path, url: str | None) -> Iterator[ClientAPI]:
+    settings, address = ChromaSettings(anonymized_telemetry=False), urlsplit(url or "")
+    secure = address.scheme == "https"
     with _reachable():
-        if not url:
-            return chromadb.PersistentClient(folder, settings)
-        address = urlsplit(url)
-        secure = address.scheme == "https"
-        port = address.port or (443 if secure else 8000)
-        return chromadb.HttpClient(address.hostname or "", port, ssl=secure, settings=settings)
+        if address.hostname:
+            port = address.port or (443 if secure else 8000)
+            database = address.path.strip("/") or "default_database"
+            client = chromadb.HttpClient(address.hostname, port, ssl=secure, settings=settings, database=database)
+        else:
+            client = chromadb.PersistentClient(folder, settings)
+    try:
+        yield client
+    finally:
+        client.close()  # type: ignore[attr-defined]
 
 
 class VectorShelf:
     """One collection. Vectors that are only ever fetched by key get the cheapest graph that Chroma allows."""
 
     def __init__(self, client: ClientAPI, name: str, *, searchable: bool) -> None:
-        graph = {"max_neighbors": 16, "ef_construction": 100} if searchable else {"max_neighbors": 4, "ef_construction": 8}
+        graph = (
+            {"max_neighbors": 16, "ef_construction": 100} if searchable else {"max_neighbors": 4, "ef_construction": 8}
+        )
         with _reachable():
             self._collection = client.get_or_create_collection(
-                name, configuration={"hnsw": {"space": "cosine", **graph}}, embedding_function=None  # type: ignore[typeddict-item]
+                name,
+                configuration={"hnsw": {"space": "cosine", **graph}},  # type: ignore[arg-type]
+                embedding_function=None,
             )
 
     def keys(self) -> set[str]:
         with _reachable():
             starts = range(0, self._collection.count(), _BATCH * 5)
-            return {key for at in starts for key in self._collection.get(include=[], offset=at, limit=_BATCH * 5)["ids"]}
+            return {
+                key for at in starts for key in self._collection.get(include=[], offset=at, limit=_BATCH * 5)["ids"]
+            }
 
     def missing(self, keys: Sequence[str]) -> set[str]:
         wanted = list(set(keys))
@@ -74,6 +87,11 @@ class VectorShelf:
         with _reachable():
             for batch in batches(keys, _BATCH):
                 self._collection.delete(list(batch))
+
+    def copy_to(self, other: "VectorShelf") -> None:
+        for batch in batches(sorted(self.keys()), _BATCH):
+            found = self.get(batch)
+            other.put(list(found), np.array(list(found.values())))
 
     def nearest(self, vector: Vectors, count: int) -> dict[str, float]:
         """Keys with their cosines."""

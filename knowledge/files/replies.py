@@ -15,6 +15,7 @@ from tierone.domain.sources import Source
 from tierone.knowledge.files import html
 from tierone.knowledge.files.limits import parsing
 from tierone.knowledge.files.links import absolute
+from tierone.knowledge.files.records import id_in
 from tierone.knowledge.files.tables import JSON_LINES, Row, read_rows
 
 COLUMNS = {
@@ -62,8 +63,7 @@ def _fields(row: Row, *, is_json: bool) -> dict[str, Any]:
     if "id" not in values:
         values["id"] = "-".join(re.findall(r"\w+", str(values["title"]).casefold()))[:200] or values["title"]
     elif not is_json:
-        # A spreadsheet may save the id 12 as 12.0.
-        values["id"] = re.sub(r"^(\d+)\.0$", r"\1", values["id"])
+        values["id"] = id_in(values["id"])
     values["type"] = str(values.get("type", "doc" if is_json else "faq")).lower()
     values["questions"] = _questions(values.get("questions", []))
     return values

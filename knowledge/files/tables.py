@@ -31,7 +31,7 @@ Cells = Sequence[Any]
 
 @dataclass(frozen=True)
 class Row:
-    """`number` is the row as a spreadsheet shows it, or the line in JSON Lines. `values` has no empty field."""
+    """`number` is the row as a spreadsheet shows it, or the line in JSON Lines. `values` has no blank field."""
 
     number: int
     values: dict[str, Any]
@@ -77,7 +77,7 @@ class _Layout:
 
     def row(self, number: int, positions: Mapping[str, int], cells: Cells) -> Row:
         values = {field: _tidy(cells[position]) for field, position in positions.items() if position < len(cells)}
-        return Row(number, {field: value for field, value in values.items() if value not in (None, "", [], {})})
+        return Row(number, {field: value for field, value in values.items() if value not in (None, "", {})})
 
 
 def read_rows(path: Path, columns: Mapping[str, Sequence[str]], required: Collection[str]) -> list[Row]:

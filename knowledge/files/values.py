@@ -6,15 +6,15 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from decimal import Decimal
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from dateutil import parser
 
 from tierone.domain.errors import UnreadableFile
 from tierone.domain.fields import in_utc
+from tierone.domain.loading import DateOrder
 from tierone.knowledge.files.tables import Row
 
-DateOrder = Literal["dmy", "mdy"]
 Value = TypeVar("Value")
 
 _ORDERS = ("dmy", "mdy")

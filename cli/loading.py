@@ -1,0 +1,95 @@
+"""Loading knowledge and past tickets, and learning from them."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tierone.cli import options
+
+if TYPE_CHECKING:
+    from tierone.domain.loading import DateOrder
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=options.FILE_OR_FOLDER, metavar="PATH...")
+@click.option("--base-url", help="Where these pages are published, for links in answers.")
+def ingest(paths: tuple[Path, ...], base_url: str | None) -> None:
+    """Load knowledge from files and folders, or bring it up to date with them."""
+    from tierone.cli.reach import call
+    from tierone.desk.desk import Desk
+
+    done = call(Desk.ingest, *paths, base_url=base_url)
+    for line in [*(f"Warning: {one}" for one in done.warnings), *(f"Error: {one}" for one in done.errors)]:
+        click.echo(line, err=True)
+    click.echo(f"{done.added} added, {done.updated} updated, {done.unchanged} unchanged, {done.removed} removed.")
+    if done.errors:
+        raise click.ClickException(f"{len(done.errors)} of the files could not be read.")
+
+
+@click.command("import")
+@click.argument("path", type=options.FILE)
+@options.columns
+@options.date_order
+def import_(path: Path, columns: dict[str, str], date_order: "DateOrder | None") -> None:
+    """Load past tickets, to learn from. Sends nothing."""
+    from tierone.cli.reach import call
+    from tierone.desk.past import Past, read_table
+
+    done = call(Past.load, read_table(path, columns, date_order))
+    click.echo(f"{done.added} tickets added, {done.known} known already.")
+    click.echo(f"{done.verdicts} count as evidence for the error budget.")
+
+
+@click.command()
+def learn() -> None:
+    """Finish all pending learning now."""
+    from tierone.cli.reach import call
+    from tierone.desk.desk import Desk
+
+    call(Desk.learn)
+    click.echo("All learning is in effect.")
+
+
+@click.group()
+def customers() -> None:
+    """Load account facts, and export or erase a customer."""
+
+
+@customers.command("import")
+@click.argument("path", type=options.FILE)
+@options.columns
+@options.date_order
+def import_customers(path: Path, columns: dict[str, str], date_order: "DateOrder | None") -> None:
+    """Load profiles and orders from CSV, Excel or JSON Lines."""
+    from tierone.cli.reach import call
+    from tierone.desk.customers import Customers
+
+    click.echo(f"{call(Customers.load, path, columns, date_order)} customers loaded.")
+
+
+@customers.command()
+@click.argument("email")
+def export(email: str) -> None:
+    """Print everything held on a customer, as JSON."""
+    from tierone.cli.reach import call
+    from tierone.cli.settings import address
+    from tierone.desk.customers import Customers
+
+    click.echo(call(Customers.export, address(email)).model_dump_json(indent=2))
+
+
+@customers.command()
+@click.argument("email")
+@click.confirmation_option(prompt="This cannot be undone. Go on?")
+def erase(email: str) -> None:
+    """Erase a customer everywhere."""
+    from tierone.cli.reach import call
+    from tierone.cli.settings import address
+    from tierone.desk.erasure import Erasure
+
+    call(Erasure.erase, address(email))
+    click.echo("Erased.")
+
+
+COMMANDS = [ingest, import_, learn, customers]

@@ -1,0 +1,28 @@
+"""Options that several commands take."""
+
+from pathlib import Path
+
+import click
+
+FILE = click.Path(dir_okay=False, resolve_path=True, path_type=Path)
+FILE_OR_FOLDER = click.Path(resolve_path=True, path_type=Path)
+
+
+def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    if any("=" not in pair for pair in given):
+        raise click.BadParameter("write it as FIELD=COLUMN, such as email='Requester email'")
+    return {field.strip().lower(): name.strip() for field, _, name in (pair.partition("=") for pair in given)}
+
+
+columns = click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="FIELD=COLUMN",
+    callback=_pairs,
+    help="The file's own name for a field.",
+)
+date_order = click.option(
+    "--date-order", type=click.Choice(["dmy", "mdy"], case_sensitive=False), help="How to read a date like 01/02/2026."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

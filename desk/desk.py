@@ -1,0 +1,133 @@
+"""The one entry point, which the commands, the routes and the evaluations all call."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+from tierone.desk.commands import command
+from tierone.desk.contacts import Contacts
+from tierone.desk.customers import Customers
+from tierone.desk.deliveries import Deliveries, Sender
+from tierone.desk.engine import Engine
+from tierone.desk.erasure import Erasure
+from tierone.desk.issues import Issues
+from tierone.desk.jobs import Job, in_threads
+from tierone.desk.keys import Keys
+from tierone.desk.knowledge import Knowledge
+from tierone.desk.learning import Learning
+from tierone.desk.memory import HindsightCopy
+from tierone.desk.past import Past
+from tierone.desk.queue import Queue
+from tierone.desk.steering import Steering
+from tierone.desk.storage import open_storage
+from tierone.desk.teaching import Teaching
+from tierone.desk.turns import Turns
+from tierone.desk.upkeep import Upkeep
+from tierone.domain.inquiry import Citation, Inquiry, Reply
+from tierone.domain.loading import Ingested
+from tierone.domain.report import Report
+from tierone.domain.settings import Settings
+from tierone.stores import reports
+from tierone.stores.database import Clock
+
+SenderFactory = Callable[["Desk"], Sequence[Sender]]
+
+
+class Desk:
+    """A support desk on one data folder. It is safe to share between threads.
+
+    `ask`, `ingest`, `search`, `learn`, `close` and the arguments `settings` and `clock` are public.
+    The other attributes serve Tierone's own commands and routes, and may change in any release.
+    """
+
+    def __init__(
+        self, settings: Settings | None = None, *, clock: Clock | None = None, senders: SenderFactory | None = None
+    ) -> None:
+        self.settings, self.clock = settings or Settings(), clock or partial(datetime.now, UTC)
+        listeners: dict[str, list[str]] = defaultdict(list)
+        with ExitStack() as stack:
+            storage = open_storage(self.settings, self.clock, listeners, stack)
+            self.engine = engine = Engine(self.settings, storage, stack)
+            self.turns, self.knowledge, self.learning = Turns(engine), Knowledge(engine), Learning(engine)
+            self.queue = Queue(engine, self.learning)
+            self.issues = Issues(engine, self.queue, self.learning)
+            self.teaching, self.past = Teaching(engine, self.learning), Past(engine, self.learning)
+            self.customers, self.contacts = Customers(engine), Contacts(engine)
+            self.steering, self.keys = Steering(engine), Keys(engine)
+            copies = [HindsightCopy(engine, engine.services.memory)] if engine.services.memory else []
+            self.deliveries = Deliveries(engine, [*copies, *(senders(self) if senders else [])])
+            for sender in self.deliveries.senders.values():
+                for event in sender.events:
+                    listeners[event].append(sender.name)
+            self.erasure, self.upkeep = Erasure(engine, self.deliveries), Upkeep(engine, self.deliveries)
+            # The error budget may be another than at the last start.
+            engine.policy.refit_budgets()
+            self._resources = stack.pop_all()
+
+    @command
+    def ask(self, inquiry: Inquiry) -> Reply:
+        """Answer one message, or hand it to staff."""
+        return self.turns.finish(*self.turns.accept([inquiry]))
+
+    @command
+    def ingest(self, *paths: Path | str, base_url: str | None = None) -> Ingested:
+        """Load knowledge from files and folders. A second run updates what changed and removes what is gone."""
+        return self.knowledge.ingest([Path(path) for path in paths], base_url)
+
+    @command
+    def search(self, query: str, k: int = 5) -> list[Citation]:
+        """The best sources, each with the chance that it answers the query."""
+        return self.knowledge.search(query, k)
+
+    @command
+    def learn(self) -> None:
+        """Record the outcomes that are due, and finish all pending learning."""
+        self.issues.settle_quiet()
+        self.learning.finish()
+
+    @command
+    def report(self, days: int | None = None) -> Report:
+        budget = self.steering.budget()
+        with self.engine.db.read() as session:
+            return reports.report(session, session.now - timedelta(days=days) if days else None, budget)
+
+    def model_problem(self) -> str | None:
+        """Why Groq is not being used, though a key is set."""
+        return self.engine.groq.problem if self.engine.groq else None
+
+    @contextmanager
+    def working(self, more: Sequence[Job] = ()) -> Iterator[None]:
+        """Run the background jobs meanwhile."""
+        jobs = [*self._jobs(), *more]
+        with ExitStack() as running:
+            if url := self.settings.database_url:
+                from tierone.desk.worker import on_procrastinate
+
+                shared, jobs = [job for job in jobs if not job.local], [job for job in jobs if job.local]
+                running.enter_context(on_procrastinate(shared, url.get_secret_value(), self.engine.storage.locks))
+            running.enter_context(in_threads(jobs))
+            yield
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _jobs(self) -> list[Job]:
+        deliver = self.deliveries.deliver_to
+        return [
+            Job("finish", 2, partial(self.turns.finish_abandoned, timedelta(seconds=2))),
+            Job("learn", 10, self.learning.finish, heavy=True),
+            Job("refit", 2, self.engine.refit, heavy=True, local=True),
+            Job("settle", 60, self.issues.settle_quiet),
+            Job("expire", 3600, self.erasure.expire),
+            *(Job(f"deliver-{name}", 1, partial(deliver, name)) for name in self.deliveries.senders),
+        ]

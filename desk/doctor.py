@@ -1,0 +1,50 @@
+"""Checks of what the desk stands on, which need no open desk."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+
+from tierone.domain.checks import Check, checked
+from tierone.domain.settings import Settings, revealed
+from tierone.domain.turn import Meter
+from tierone.models.embedder import load_embedder
+from tierone.models.groq_calls import GroqCaller
+from tierone.models.groq_outputs import Probe
+from tierone.stores.hindsight import Memory
+from tierone.stores.lookup import AccountLookup
+
+
+def check_embedder(settings: Settings) -> Check:
+    def probe() -> str:
+        return f"{settings.embedder}, with vectors of {load_embedder(settings.embedder, settings.embedder_file).size}."
+
+    return checked("embedder", probe)
+
+
+def check_services(settings: Settings) -> Iterator[Check]:
+    yield checked("model", partial(_groq, settings), "Until that is mended, the local models answer.")
+    if url := settings.lookup_url:
+        remedy = "Check TIERONE_LOOKUP_URL and TIERONE_LOOKUP_TOKEN. Until then, verified customers go to staff."
+        yield checked("look-up", partial(_lookup, url, revealed(settings.lookup_token)), remedy)
+    if url := settings.hindsight_url:
+        remedy = "Check TIERONE_HINDSIGHT_URL and TIERONE_HINDSIGHT_API_KEY. The copy catches up by itself."
+        yield checked("hindsight", partial(_hindsight, url, revealed(settings.hindsight_api_key)), remedy)
+
+
+def _groq(settings: Settings) -> str:
+    if not settings.groq_api_key:
+        return "Local models only. Set GROQ_API_KEY to have answers written for each customer."
+    with closing(GroqCaller(settings)) as groq:
+        groq.call(Probe, 'Reply with the JSON {"ok": true}.', {}, Meter.start(settings.turn_deadline_seconds))
+    return f"Groq accepts the key, and {settings.model} answers."
+
+
+def _lookup(url: str, token: str | None) -> str:
+    with closing(AccountLookup(url, token)) as lookup:
+        lookup.profile("doctor@example.com")
+    return "It answers."
+
+
+def _hindsight(url: str, api_key: str | None) -> str:
+    Memory(url, api_key, secret="").check()
+    return "It answers."

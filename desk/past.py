@@ -1,0 +1,116 @@
+"""Learning from a team's past tickets."""
+
+import uuid
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from sqlalchemy import select
+
+from tierone.desk.commands import command
+from tierone.desk.engine import Engine
+from tierone.desk.learning import Learning
+from tierone.domain.errors import Refused
+from tierone.domain.intent import Intent
+from tierone.domain.issues import Issue, with_message
+from tierone.domain.lessons import labels
+from tierone.domain.loading import DateOrder, Imported, PastTicket
+from tierone.domain.progress import report_progress
+from tierone.domain.turn import HandOff
+from tierone.knowledge.files.past_tickets import read_past_tickets
+from tierone.knowledge.hindcast import hindcast
+from tierone.knowledge.matcher import Lesson
+from tierone.stores import customers, issues, messages, sources, tickets
+from tierone.stores.database import Transaction
+from tierone.stores.tables import IssueRow, TicketRow
+
+
+def read_table(path: Path, columns: Mapping[str, str], date_order: DateOrder | None) -> list[PastTicket]:
+    """From JSON Lines, CSV or Excel, in date order. `columns` gives the file's own name for a field."""
+    return read_past_tickets(path, columns, date_order)
+
+
+class Past:
+    def __init__(self, engine: Engine, learning: Learning) -> None:
+        self._engine, self._db, self._learning = engine, engine.db, learning
+
+    @command
+    def load(self, past: list[PastTicket]) -> Imported:
+        """All or none. A ticket whose id has been loaded before is left as it is."""
+        with self._engine.storage.locks.hold("import"):
+            self._engine.refit()
+            with self._db.read() as session:
+                new = sorted(_unknown(session, past), key=lambda ticket: ticket.created_at)
+                self.check(new)
+            verdicts = self._verdicts(new)
+            categories = []
+            for ticket in new:
+                categories.append(self._category(ticket))
+                report_progress("Reading tickets", len(categories), len(new))
+            with self._db.write() as session:
+                for number, (ticket, category) in enumerate(zip(new, categories, strict=True), 1):
+                    row = self._store(session, ticket, category)
+                    if ticket.id in verdicts:
+                        row.writer, (row.score, row.draft_correct) = "local", verdicts[ticket.id]
+                    report_progress("Storing tickets", number, len(new))
+        self._learning.finish()
+        return Imported(added=len(new), known=len(past) - len(new), verdicts=len(verdicts))
+
+    def check(self, past: Sequence[PastTicket]) -> None:
+        """Refuses the first that names an unknown source or is dated in the future."""
+        with self._db.read() as session:
+            known = sources.digests(session)
+        for ticket in past:
+            if unknown := [key for key in ticket.source_ids or [] if key not in known]:
+                raise Refused(f"{ticket.place}: there is no source {', '.join(unknown)}; ingest it first")
+            if ticket.created_at > session.now:
+                raise Refused(f"{ticket.place}: created_at is in the future ({ticket.created_at:%Y-%m-%d %H:%M})")
+
+    def _verdicts(self, new: Sequence[PastTicket]) -> dict[str, tuple[float, bool]]:
+        """For each ticket that names its sources: the score of the draft it would have had, and if that was right."""
+        judged = [ticket for ticket in new if ticket.source_ids is not None]
+        taught = [
+            [Lesson(ticket.text, source_id, self._db.clock()) for source_id in labels(ticket.source_ids)]
+            for ticket in judged
+        ]
+        floor = self._engine.settings.relevance_floor
+        return {
+            judged[place].id: (hit.relevance, hit.id in (judged[place].source_ids or []))
+            for place, hit in hindcast(self._engine.library, taught).items()
+            if hit.relevance >= floor
+        }
+
+    def _category(self, ticket: PastTicket) -> str:
+        """A help desk's own label that is no category here is passed over."""
+        given = "_".join((ticket.category or "").casefold().split())
+        known = given in self._engine.settings.all_categories
+        return given if known else self._engine.classifier.read(ticket.text).intent.category
+
+    def _store(self, session: Transaction, ticket: PastTicket, category: str) -> TicketRow:
+        rules, at, channel = self._engine.settings, ticket.created_at, ticket.channel
+        owner = customers.ensure(session, ticket.email, at).id
+        opened = Issue(id=_issue_id(ticket), category=category, opened_at=at, last_at=at)
+        issue = with_message(opened, ticket.text, Intent(category=category, confidence=1), channel, at, rules)
+        issues.save(session, owner, issue.resolved("staff", at)).imported = True
+        messages.add(session, owner, "customer", ticket.text, channel, sent_at=at, issue_id=issue.id)
+        if ticket.response:
+            messages.add(session, owner, "staff", ticket.response, channel, sent_at=at, issue_id=issue.id)
+        hand_off = HandOff(reasons={}, priority="low", team=rules.all_categories[category].team, inquiry=ticket.text)
+        row = tickets.new(owner, issue, hand_off, at)
+        row.imported, row.successful, row.resolved_at = True, True, at
+        row.response, row.source_ids = ticket.response, ticket.source_ids
+        tickets.move(row, "resolved")
+        session.add(row)
+        return row
+
+
+def _issue_id(ticket: PastTicket) -> str:
+    """With the address, since two help desks may both count their tickets from 1."""
+    return str(uuid.uuid5(uuid.NAMESPACE_URL, f"past-ticket:{ticket.email}:{ticket.id}"))
+
+
+def _unknown(session: Transaction, past: Sequence[PastTicket]) -> list[PastTicket]:
+    by_id = {_issue_id(ticket): ticket for ticket in past}
+    for batch in sources.batches(list(by_id)):
+        for known in session.scalars(select(IssueRow.id).where(IssueRow.id.in_(batch))):
+            del by_id[known]
+    return list(by_id.values())

@@ -1,0 +1,54 @@
+"""Customers and conversations."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from tierone.domain.customers import Profile
+from tierone.domain.fields import Email
+from tierone.domain.history import CustomerRecord, Summary
+from tierone.server.api.parameters import Address, Id
+from tierone.server.auth import ADMIN, TheDesk
+
+router = APIRouter(tags=["customers"])
+
+
+class Owner(BaseModel):
+    email: Email
+
+
+@router.put("/v1/customers/{email}", dependencies=ADMIN)
+def put_customer(desk: TheDesk, email: Address, profile: Profile) -> Profile:
+    """Replace the customer's account facts."""
+    desk.customers.put(email, profile)
+    return profile
+
+
+@router.get("/v1/customers/{email}")
+def export_customer(desk: TheDesk, email: Address) -> CustomerRecord:
+    """Everything held on them."""
+    return desk.customers.export(email)
+
+
+@router.delete("/v1/customers/{email}", status_code=204, dependencies=ADMIN)
+def erase_customer(desk: TheDesk, email: Address) -> None:
+    """Erase them everywhere, with every unverified conversation that claimed their address."""
+    desk.erasure.erase(email)
+
+
+@router.post("/summarise/{email}")
+def summarise_customer(desk: TheDesk, email: Address) -> Summary:
+    """Their history over all channels."""
+    return desk.customers.summarise(email)
+
+
+@router.get("/v1/conversations/{id}")
+def get_conversation(desk: TheDesk, id: Id) -> CustomerRecord:
+    """By the `conversation_id` of a reply. This is how an unverified conversation is read."""
+    return desk.customers.conversation(id)
+
+
+@router.post("/v1/conversations/{id}/link")
+def link_conversation(desk: TheDesk, id: Id, owner: Owner) -> CustomerRecord:
+    """Vouch that an unverified conversation is this customer's."""
+    desk.customers.link(id, owner.email)
+    return desk.customers.export(owner.email)

@@ -1,0 +1,66 @@
+"""Thresholds, the error budget, draft-only mode and API keys."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from tierone.domain.access import ApiKey, NewApiKey, Scope
+from tierone.domain.controls import Automation
+from tierone.domain.fields import Name
+from tierone.domain.pages import Page
+from tierone.domain.thresholds import Threshold
+from tierone.server.api.parameters import Id
+from tierone.server.auth import ADMIN, TheDesk
+
+router = APIRouter(prefix="/v1", tags=["steering"])
+
+
+class Pin(BaseModel):
+    threshold: int
+
+
+class KeyRequest(BaseModel):
+    name: Name
+    scope: Scope = "inquiry"
+
+
+@router.get("/thresholds")
+def list_thresholds(desk: TheDesk) -> Page[Threshold]:
+    return Page(items=desk.steering.thresholds())
+
+
+@router.put("/thresholds/{category}", dependencies=ADMIN)
+def pin_threshold(desk: TheDesk, category: Id, pin: Pin) -> Threshold:
+    return desk.steering.pin(category, pin.threshold)
+
+
+@router.delete("/thresholds/{category}", dependencies=ADMIN)
+def unpin_threshold(desk: TheDesk, category: Id) -> Threshold:
+    """It is learned again."""
+    return desk.steering.pin(category, None)
+
+
+@router.get("/automation")
+def get_automation(desk: TheDesk) -> Automation:
+    return desk.steering.automation()
+
+
+@router.patch("/automation", dependencies=ADMIN)
+def change_automation(desk: TheDesk, change: Automation) -> Automation:
+    """Set the error budget or draft-only mode. This wins over the settings."""
+    return desk.steering.set_automation(change)
+
+
+@router.get("/keys", dependencies=ADMIN)
+def list_keys(desk: TheDesk) -> Page[ApiKey]:
+    return Page(items=desk.keys.all())
+
+
+@router.post("/keys", dependencies=ADMIN)
+def add_key(desk: TheDesk, request: KeyRequest) -> NewApiKey:
+    """The key is shown only here."""
+    return desk.keys.add(request.name, request.scope)
+
+
+@router.delete("/keys/{id}", status_code=204, dependencies=ADMIN)
+def revoke_key(desk: TheDesk, id: Id) -> None:
+    desk.keys.revoke(id)

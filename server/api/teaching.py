@@ -1,0 +1,51 @@
+"""Reviews, proposals and gaps."""
+
+from fastapi import APIRouter
+
+from tierone.domain.budget import Budget
+from tierone.domain.pages import PAGE_SIZE, Page
+from tierone.domain.teaching import Approval, Gap, Judgement, Proposal, Review
+from tierone.server.api.parameters import Cursor, Id, Limit
+from tierone.server.auth import TheDesk
+
+router = APIRouter(prefix="/v1", tags=["teaching"])
+
+
+@router.get("/reviews")
+def list_reviews(desk: TheDesk, cursor: Cursor = None, limit: Limit = PAGE_SIZE) -> Page[Review]:
+    """Sent answers that were drawn for a spot check and have no verdict yet."""
+    return desk.teaching.reviews(cursor, limit)
+
+
+@router.post("/reviews/{id}")
+def judge_review(desk: TheDesk, id: Id, judgement: Judgement) -> Review:
+    return desk.teaching.judge(id, judgement)
+
+
+@router.get("/proposals")
+def list_proposals(desk: TheDesk, cursor: Cursor = None, limit: Limit = PAGE_SIZE) -> Page[Proposal]:
+    """Staff's answers that wait to become knowledge."""
+    return desk.teaching.proposals(cursor, limit)
+
+
+@router.post("/proposals/{id}/approve")
+def approve_proposal(desk: TheDesk, id: Id, approval: Approval | None = None) -> Proposal:
+    return desk.teaching.approve(id, approval or Approval())
+
+
+@router.post("/proposals/{id}/reject")
+def reject_proposal(desk: TheDesk, id: Id) -> Proposal:
+    return desk.teaching.reject(id)
+
+
+@router.get("/gaps")
+def list_gaps(desk: TheDesk, limit: Limit = PAGE_SIZE) -> Page[Gap]:
+    """Groups of questions that nothing answered, the largest first."""
+    return Page(items=desk.teaching.gaps(limit))
+
+
+@router.post("/learn")
+def learn(desk: TheDesk) -> Budget:
+    """Returns when all pending learning is in effect, with the state of the error budget."""
+    desk.learn()
+    return desk.steering.budget()

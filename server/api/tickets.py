@@ -1,0 +1,70 @@
+"""The queue."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from tierone.domain.fields import Name, Text
+from tierone.domain.pages import PAGE_SIZE, Page
+from tierone.domain.tickets import Note, Resolution, Ticket, TicketChange, TicketStatus
+from tierone.server.api.parameters import Cursor, Id, Limit
+from tierone.server.auth import Staff, TheDesk
+
+router = APIRouter(prefix="/v1/tickets", tags=["tickets"])
+
+
+class Claim(BaseModel):
+    assignee: Name | None = Field(None, description="Left out: the caller.")
+
+
+class StaffReply(BaseModel):
+    response: Text
+
+
+class NewNote(BaseModel):
+    text: Text
+
+
+@router.get("")
+def list_tickets(
+    desk: TheDesk, status: TicketStatus | None = None, cursor: Cursor = None, limit: Limit = PAGE_SIZE
+) -> Page[Ticket]:
+    """The most pressing first."""
+    return desk.queue.page(status, cursor, limit)
+
+
+@router.get("/{id}")
+def get_ticket(desk: TheDesk, id: Id) -> Ticket:
+    return desk.queue.get(id)
+
+
+@router.patch("/{id}")
+def change_ticket(desk: TheDesk, id: Id, change: TicketChange) -> Ticket:
+    """Reassign it, or correct its category or priority."""
+    return desk.queue.change(id, change)
+
+
+@router.post("/{id}/claim")
+def claim_ticket(desk: TheDesk, caller: Staff, id: Id, claim: Claim | None = None) -> Ticket:
+    return desk.queue.claim(id, (claim and claim.assignee) or caller.name)
+
+
+@router.post("/{id}/reply")
+def reply_to_ticket(desk: TheDesk, caller: Staff, id: Id, reply: StaffReply) -> Ticket:
+    """The same words twice in a row are sent once."""
+    return desk.queue.reply(id, reply.response, caller.name)
+
+
+@router.post("/{id}/resolve")
+def resolve_ticket(desk: TheDesk, caller: Staff, id: Id, resolution: Resolution) -> Ticket:
+    return desk.queue.resolve(id, resolution, caller.name)
+
+
+@router.get("/{id}/notes")
+def list_notes(desk: TheDesk, id: Id) -> Page[Note]:
+    return Page(items=desk.queue.notes(id))
+
+
+@router.post("/{id}/notes")
+def add_note(desk: TheDesk, caller: Staff, id: Id, note: NewNote) -> Note:
+    """For staff only."""
+    return desk.queue.add_note(id, note.text, caller.name)

@@ -1,0 +1,63 @@
+"""Serving the application until a signal ends it."""
+
+import json
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import uvicorn
+from fastapi import FastAPI
+
+from tierone.desk.desk import Desk
+from tierone.domain.errors import Unavailable
+from tierone.server import control
+
+# A search may put a whole mail in its query string.
+_MAX_HEAD = 256 * 1024
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise Unavailable(
+            f"Cannot listen on {host}, port {port} ({error.strerror}). Choose another with --port."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def address_of(listener: socket.socket) -> str:
+    """As a program on this machine reaches it."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def server_for(app: FastAPI) -> uvicorn.Server:
+    """On a signal it takes no new request, and finishes those that it has."""
+    desk: Desk = app.state.desk
+    config = uvicorn.Config(
+        app,
+        http="h11",
+        ws="none",
+        h11_max_incomplete_event_size=_MAX_HEAD,
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=round(desk.settings.turn_deadline_seconds) + 5,
+    )
+    return uvicorn.Server(config)
+
+
+@contextmanager
+def announced(app: FastAPI, listener: socket.socket) -> Iterator[None]:
+    """Tell commands where to find the owner of the data folder. Shared storage has no owner."""
+    desk: Desk = app.state.desk
+    folder = desk.engine.storage.folder
+    if not desk.settings.is_shared:
+        folder.write_secret(control.FILE, json.dumps({"url": address_of(listener), "token": app.state.control_token}))
+    try:
+        yield
+    finally:
+        (folder.path / control.FILE).unlink(missing_ok=True)

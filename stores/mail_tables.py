@@ -1,0 +1,1 @@
+"""The tables of the mailbox and the webhooks."""

@@ -1,0 +1,1 @@
+"""The tables of staff accounts, their sessions and the audit trail."""
