@@ -33,10 +33,11 @@ def ingest(paths: tuple[Path, ...], base_url: str | None) -> None:
 @options.date_order
 def import_(path: Path, columns: dict[str, str], date_order: "DateOrder | None") -> None:
     """Load past tickets, to learn from. Sends nothing."""
+    from tierone.channels.past import read_past
     from tierone.cli.reach import call
-    from tierone.desk.past import Past, read_table
+    from tierone.desk.past import Past
 
-    done = call(Past.load, read_table(path, columns, date_order))
+    done = call(Past.load, read_past(path, columns, date_order))
     click.echo(f"{done.added} tickets added, {done.known} known already.")
     click.echo(f"{done.verdicts} count as evidence for the error budget.")
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from tierone.cli import asking, doctor, figures, keys, loading, serving, upkeep
+from tierone.cli import asking, demo, doctor, evaluating, figures, keys, loading, serving, staff, upkeep
 from tierone.domain.errors import TieroneError
 
 
@@ -25,6 +25,6 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-for module in (serving, asking, loading, figures, keys, upkeep, doctor):
+for module in (demo, serving, asking, loading, evaluating, figures, staff, keys, upkeep, doctor):
     for command in module.COMMANDS:
         main.add_command(command)

@@ -19,14 +19,18 @@ from tierone.desk.jobs import Job, in_threads
 from tierone.desk.keys import Keys
 from tierone.desk.knowledge import Knowledge
 from tierone.desk.learning import Learning
+from tierone.desk.mail import Mail
 from tierone.desk.memory import HindsightCopy
 from tierone.desk.past import Past
 from tierone.desk.queue import Queue
+from tierone.desk.staff import Staff
 from tierone.desk.steering import Steering
 from tierone.desk.storage import open_storage
 from tierone.desk.teaching import Teaching
 from tierone.desk.turns import Turns
 from tierone.desk.upkeep import Upkeep
+from tierone.desk.views import Views
+from tierone.desk.webhooks import Webhooks
 from tierone.domain.inquiry import Citation, Inquiry, Reply
 from tierone.domain.loading import Ingested
 from tierone.domain.report import Report
@@ -58,6 +62,8 @@ class Desk:
             self.teaching, self.past = Teaching(engine, self.learning), Past(engine, self.learning)
             self.customers, self.contacts = Customers(engine), Contacts(engine)
             self.steering, self.keys = Steering(engine), Keys(engine)
+            self.staff, self.views = Staff(engine), Views(engine)
+            self.mail, self.webhooks = Mail(engine, self.turns), Webhooks(engine)
             copies = [HindsightCopy(engine, engine.services.memory)] if engine.services.memory else []
             self.deliveries = Deliveries(engine, [*copies, *(senders(self) if senders else [])])
             for sender in self.deliveries.senders.values():

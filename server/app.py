@@ -7,7 +7,7 @@ from fastapi import Depends, FastAPI
 
 from tierone.desk.desk import Desk
 from tierone.server import control, health
-from tierone.server.api import customers, figures, issues, knowledge, steering, teaching, tickets
+from tierone.server.api import customers, figures, issues, knowledge, mail, steering, teaching, tickets
 from tierone.server.auth import staff
 from tierone.server.body_limit import BodyLimit
 from tierone.server.intake import Intake
@@ -23,11 +23,11 @@ def create_app(desk: Desk) -> FastAPI:
     desk.keys.load_main()
     state.control_token = secrets.token_urlsafe(32)
     app.include_router(support_router(desk, state.intake))
-    for routes in (tickets, issues, customers, knowledge, teaching, steering, figures):
+    for routes in (tickets, issues, customers, knowledge, teaching, steering, mail, figures):
         app.include_router(routes.router, dependencies=[Depends(staff)])
     app.include_router(health.router)
     app.include_router(control.control_router(desk, state.control_token))
     add_refusals(app)
-    app.add_middleware(BodyLimit, exempt=[control.PATH])
+    app.add_middleware(BodyLimit, exempt=[control.PATH, "/v1/mail"])
     app.add_middleware(AccessLog, seconds=state.request_seconds)
     return app

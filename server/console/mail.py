@@ -1,0 +1,5 @@
+"""The pages on mail."""
+
+from fastapi import APIRouter
+
+router = APIRouter()
