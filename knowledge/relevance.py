@@ -17,15 +17,15 @@ Weights = NDArray[np.float64]
 # Each feature's weight where sources have few examples, and where they have many.
 # `benchmarks/fit_relevance.py` fits them; docs/knowledge.md names the data.
 FEATURES = {
-    "best_chunk": (11.8, 1.7),
-    "opening": (4.7, 0.5),
-    "words": (4.5, 0.0),
-    "example_words": (5.7, 1.3),
-    "vote": (4.3, 7.0),
-    "log_vote": (0.0, 0.0),
-    "nearest_example": (0.2, 9.3),
-    "log_examples": (-1.0, -0.8),
-    "nothing": (9.5, 5.8),
+    "best_chunk": (7.5, 0.0),
+    "opening": (1.1, 0.0),
+    "words": (4.6, 0.0),
+    "example_words": (0.0, 1.0),
+    "vote": (0.0, 1.9),
+    "log_vote": (2.7, 2.6),
+    "nearest_example": (0.0, 4.9),
+    "log_examples": (-1.6, -1.0),
+    "nothing": (6.2, 4.8),
 }
 DEFAULT: Weights = np.array(list(FEATURES.values())).T.ravel()
 _SIGNED = ("log_examples", "nothing")

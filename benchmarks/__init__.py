@@ -1,0 +1,1 @@
+"""Measurements. Each module prints its figures as JSON; docs/performance.md says how to run them."""
