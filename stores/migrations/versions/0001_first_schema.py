@@ -38,6 +38,19 @@ def upgrade() -> None:
     op.create_index("ix_customers_linked_to", "customers", ["linked_to"])
 
     op.create_table(
+        "mail_marks",
+        sa.Column("mark", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("mark", name=op.f("pk_mail_marks")),
+    )
+    op.create_table(
+        "mailboxes",
+        sa.Column("mailbox", sa.Text(), nullable=False),
+        sa.Column("cursor", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("checked_at", sa.DateTime(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("mailbox", name=op.f("pk_mailboxes")),
+    )
+    op.create_table(
         "outbox",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
@@ -97,6 +110,25 @@ def upgrade() -> None:
     )
     op.create_index("ix_sources_url", "sources", ["url"])
 
+    op.create_table(
+        "webhooks",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("format", sa.Text(), nullable=False),
+        sa.Column("events", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("secret", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_webhooks")),
+    )
+    op.create_table(
+        "chat_presence",
+        sa.Column("customer_id", sa.Text(), nullable=False),
+        sa.Column("seen_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["customer_id"], ["customers.id"], name=op.f("fk_chat_presence_customer_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("customer_id", name=op.f("pk_chat_presence")),
+    )
     op.create_table(
         "issues",
         sa.Column("id", sa.Text(), nullable=False),
@@ -320,6 +352,60 @@ def upgrade() -> None:
     op.create_index("ix_tickets_status_position", "tickets", ["status", "position"])
 
     op.create_table(
+        "mails",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("message_id", sa.Text(), nullable=True),
+        sa.Column("about_id", sa.Text(), nullable=True),
+        sa.Column("sender", sa.Text(), nullable=True),
+        sa.Column("verified", sa.Boolean(), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=True),
+        sa.Column("header_id", sa.Text(), nullable=True),
+        sa.Column("thread", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("attachments", sa.JSON(), nullable=False),
+        sa.Column("received_at", sa.DateTime(), nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("held", sa.Text(), nullable=True),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("held_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["about_id"], ["messages.id"], name=op.f("fk_mails_about_id"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["message_id"], ["messages.id"], name=op.f("fk_mails_message_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("seq", name=op.f("pk_mails")),
+        sa.UniqueConstraint("digest", name=op.f("uq_mails_digest")),
+        sa.UniqueConstraint("id", name=op.f("uq_mails_id")),
+    )
+    op.create_index("ix_mails_about_id", "mails", ["about_id"])
+    op.create_index("ix_mails_header_id", "mails", ["header_id"])
+    op.create_index(
+        "ix_mails_held",
+        "mails",
+        ["position"],
+        sqlite_where=sa.text("held IS NOT NULL"),
+        postgresql_where=sa.text("held IS NOT NULL"),
+    )
+    op.create_index("ix_mails_held_at", "mails", ["held_at"])
+    op.create_index("ix_mails_message_id", "mails", ["message_id"])
+    op.create_index("ix_mails_sender", "mails", ["sender"])
+
+    op.create_table(
+        "mails_sent",
+        sa.Column("message_id", sa.Text(), nullable=False),
+        sa.Column("header_id", sa.Text(), nullable=False),
+        sa.Column("recipient", sa.Text(), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=True),
+        sa.Column("refusal", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["message_id"], ["messages.id"], name=op.f("fk_mails_sent_message_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("message_id", name=op.f("pk_mails_sent")),
+        sa.UniqueConstraint("header_id", name=op.f("uq_mails_sent_header_id")),
+    )
+    op.create_index("ix_mails_sent_recipient", "mails_sent", ["recipient"])
+
+    op.create_table(
         "turns",
         sa.Column("message_id", sa.Text(), nullable=False),
         sa.Column("customer_id", sa.Text(), nullable=False),
@@ -351,4 +437,21 @@ def upgrade() -> None:
         ["customer_id"],
         sqlite_where=sa.text("type IS NULL"),
         postgresql_where=sa.text("type IS NULL"),
+    )
+
+    op.create_table(
+        "mail_mentions",
+        sa.Column("mail_id", sa.Text(), nullable=False),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["mail_id"], ["mails.id"], name=op.f("fk_mail_mentions_mail_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("mail_id", "address", name=op.f("pk_mail_mentions")),
+    )
+    op.create_index("ix_mail_mentions_address", "mail_mentions", ["address"])
+
+    op.create_table(
+        "mail_originals",
+        sa.Column("mail_id", sa.Text(), nullable=False),
+        sa.Column("raw", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["mail_id"], ["mails.id"], name=op.f("fk_mail_originals_mail_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("mail_id", name=op.f("pk_mail_originals")),
     )
