@@ -6,10 +6,8 @@ from functools import partial
 
 from tierone.domain.checks import Check, checked
 from tierone.domain.settings import Settings, revealed
-from tierone.domain.turn import Meter
 from tierone.models.embedder import load_embedder
 from tierone.models.groq_calls import GroqCaller
-from tierone.models.groq_outputs import Probe
 from tierone.stores.hindsight import Memory
 from tierone.stores.lookup import AccountLookup
 
@@ -35,7 +33,7 @@ def _groq(settings: Settings) -> str:
     if not settings.groq_api_key:
         return "Local models only. Set GROQ_API_KEY to have answers written for each customer."
     with closing(GroqCaller(settings)) as groq:
-        groq.call(Probe, 'Reply with the JSON {"ok": true}.', {}, Meter.start(settings.turn_deadline_seconds))
+        groq.probe()
     return f"Groq accepts the key, and {settings.model} answers."
 
 

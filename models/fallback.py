@@ -9,6 +9,7 @@ from tierone.domain.history import History
 from tierone.domain.intent import ESCALATING_SIGNALS, Reading
 from tierone.domain.notes import Case
 from tierone.domain.turn import Meter, Recalled, Turn
+from tierone.models.allowance import affordable
 from tierone.models.protocol import Model
 
 Result = TypeVar("Result")
@@ -22,12 +23,15 @@ class WithFallback:
         """A message can talk a large model out of a signal, but not the local one, whose alarms therefore stand."""
         local = self._local.classify(turn)
         reading = _attempt(turn.meter, lambda: self._remote.classify(turn), lambda: local)
-        if local.language == reading.language:
+        if local.language == "en":
             alarms = [signal for signal in ESCALATING_SIGNALS if local.intent.says(signal)]
             reading.intent.signals = list(dict.fromkeys([*reading.intent.signals, *alarms]))
         return reading
 
     def draft(self, turn: Turn) -> Draft | None:
+        """A passage that is too long to be rewritten within a turn's tokens is quoted whole."""
+        if turn.passages and not affordable(turn.passages, turn.facts.lines):
+            return self._local.draft(turn)
         return _attempt(turn.meter, lambda: self._remote.draft(turn), lambda: self._local.draft(turn))
 
     def check(self, turn: Turn) -> Draft | None:

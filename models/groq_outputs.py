@@ -1,8 +1,9 @@
 """What the prompts ask for. Strict mode allows no defaults and no ranges, so scores are checked on arrival."""
 
-from typing import Annotated
+from functools import cache
+from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, create_model
 
 from tierone.domain.fields import storable
 from tierone.domain.intent import EntityType, Sentiment, Signal, Urgency
@@ -32,6 +33,12 @@ class Classification(BaseModel):
     entities: list[FoundEntity]
     language: Words
     english_query: Words
+
+
+@cache
+def classification_into(categories: tuple[str, ...]) -> type[Classification]:
+    """With the team's categories in the schema, a strict model can name no other."""
+    return create_model("Classification", __base__=Classification, category=(Literal[categories], ...))
 
 
 class Answer(BaseModel):
