@@ -1,8 +1,236 @@
-"""What the pages show."""
+"""What the pages show. Every query is bounded, whatever the size of the history."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.orm import selectinload
 
 from tierone.desk.engine import Engine
+from tierone.domain.bounds import WeightedShare
+from tierone.domain.customers import Message
+from tierone.domain.errors import NotFound
+from tierone.domain.issues import IssueStatus
+from tierone.domain.pages import Page
+from tierone.domain.teaching import Feedback
+from tierone.domain.views import (
+    CaseView,
+    CustomerView,
+    Estimate,
+    Explanation,
+    ListedIssue,
+    Period,
+    Pulse,
+    QueuedTicket,
+    QueueFilter,
+    Search,
+    Writer,
+)
+from tierone.stores import customers, issues, notes, shared, tickets
+from tierone.stores.database import Transaction
+from tierone.stores.listing import each_word, holds, listed
+from tierone.stores.tables import CustomerRow, IssueRow, MessageRow, ProposalRow, ReviewRow, TicketRow, TurnRow
+
+LISTED = 50
+
+_MESSAGES, _URGENT = 150, 20
+_NEEDS_STAFF = ["pending", "assigned"]
+_STATUSES = {
+    "open": _NEEDS_STAFF,
+    "mine": ["assigned", "waiting"],
+    "unassigned": ["pending"],
+    "waiting": ["waiting"],
+    "resolved": ["resolved"],
+}
 
 
 class Views:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._db = engine, engine.db
+
+    def pulse(self) -> Pulse:
+        needing = TicketRow.status.in_(_NEEDS_STAFF)
+        with self._db.read() as session:
+            front = select(TicketRow.id, TicketRow.priority).where(needing).order_by(TicketRow.position)
+            urgent = [key for key, priority in session.execute(front.limit(10 * _URGENT)) if priority == "urgent"]
+            return Pulse(
+                tickets=_count(session, needing),
+                reviews=_count(session, ReviewRow.correct.is_(None)),
+                proposals=_count(session, ProposalRow.status == "pending"),
+                urgent=urgent[-_URGENT:],
+                sample=bool(shared.get(session, "sample")),
+            )
+
+    def queue(self, wanted: QueueFilter, me: str, cursor: str | None = None, limit: int = LISTED) -> Page[QueuedTicket]:
+        """The most pressing first."""
+        equal = wanted.model_dump(include={"priority", "team", "category", "channel"}, exclude_defaults=True)
+        query = select(TicketRow).filter_by(**equal, **({"assignee": me} if wanted.view == "mine" else {}))
+        if wanted.view != "all":
+            query = query.where(TicketRow.status.in_(_STATUSES[wanted.view]))
+        if wanted.view in ("all", "resolved"):
+            query = query.where(TicketRow.imported.is_(False))
+        query = query.options(selectinload(TicketRow.customer)).order_by(TicketRow.position, TicketRow.seq)
+        with self._db.read() as session:
+            found = _found(session, wanted, TicketRow.customer_id, TicketRow.inquiry, TicketRow.response, TicketRow.id)
+            return listed(session, query.where(*found), _queued, cursor, limit)
+
+    def queue_counts(self, me: str) -> dict[str, int]:
+        with self._db.read() as session:
+            by_status = select(TicketRow.status, func.count()).where(TicketRow.is_open()).group_by(TicketRow.status)
+            counts = Counter(dict(session.execute(by_status).all()))
+            mine = _count(session, TicketRow.status.in_(_STATUSES["mine"]) & (TicketRow.assignee == me))
+        views = ("open", "unassigned", "waiting")
+        return {view: sum(counts[status] for status in _STATUSES[view]) for view in views} | {"mine": mine}
+
+    def issues(
+        self, status: IssueStatus, wanted: Search, cursor: str | None = None, limit: int = LISTED
+    ) -> Page[ListedIssue]:
+        """The latest first."""
+        query = select(IssueRow).where(IssueRow.status == status).order_by(IssueRow.last_at.desc())
+        with self._db.read() as session:
+            found = _found(session, wanted, IssueRow.customer_id, IssueRow.question)
+            return listed(session, query.where(*found), lambda row: _listed(session, row), cursor, limit)
+
+    def customers(self, wanted: Search, cursor: str | None = None, limit: int = LISTED) -> Page[Writer]:
+        """By address."""
+        query = select(CustomerRow).where(CustomerRow.linked_to.is_(None)).order_by(CustomerRow.email, CustomerRow.id)
+        with self._db.read() as session:
+            query = query.where(each_word(wanted.q, lambda word: _is_called(session, word)))
+            query = query.where(CustomerRow.email == _address_of(wanted.customer)) if wanted.customer else query
+            return listed(session, query, _writer, cursor, limit)
+
+    def id_of(self, email: str) -> str | None:
+        """Of the customer, or else of a conversation that claimed the address."""
+        with self._db.read() as session:
+            query = select(CustomerRow.id).where(CustomerRow.email == email).order_by(CustomerRow.verified.desc())
+            return session.scalar(query.limit(1))
+
+    def customer(self, customer_id: str) -> CustomerView:
+        with self._db.read() as session:
+            if not (row := session.get(CustomerRow, customer_id)):
+                raise NotFound("There is no such customer. They may have been erased.")
+            return _customer_view(session, session.get_one(CustomerRow, row.linked_to or row.id))
+
+    def case(self, issue_id: str) -> CaseView:
+        with self._db.read() as session:
+            row, ticket = issues.get(session, issue_id), tickets.latest(session, issue_id)
+            return CaseView(
+                **dict(_customer_view(session, session.get_one(CustomerRow, row.customer_id), issue_id)),
+                issue=issues.issue_of(row),
+                ticket=tickets.ticket_of(ticket) if ticket else None,
+                notes=notes.of_issues(session, [issue_id]),
+                feedback=Feedback(satisfaction=row.satisfaction, comment=row.comment) if row.satisfaction else None,
+            )
+
+    def explanations(self, issue_id: str) -> list[Explanation]:
+        with self._db.read() as session:
+            issues.get(session, issue_id)
+            return _explanations(session, _latest(session, MessageRow.issue_id == issue_id))
+
+    def trend(self, days: int) -> list[Period]:
+        """In at most 13 periods of whole days, the last of which ends now."""
+        step = timedelta(days=-(-days // 13))
+        with self._db.read() as session:
+            ends = [session.now - step * back for back in range(-(-days // step.days))]
+            return [self._period(session, end - step, end) for end in reversed(ends)]
+
+    def _period(self, session: Transaction, start: datetime, end: datetime) -> Period:
+        automated, wrong, level = WeightedShare(), WeightedShare(), self._engine.settings.bound_level
+        kinds = [func.count().filter(TurnRow.type == kind) for kind in ("automated", "escalation")]
+        sent, handed_over = session.execute(
+            select(*kinds).where(TurnRow.accepted_at > start, TurnRow.accepted_at <= end)
+        ).one()
+        automated.add(True, 1, sent)
+        automated.add(False, 1, handed_over)
+        columns, reviewed = (ReviewRow.correct, ReviewRow.chance), 0
+        judged = select(*columns, func.count()).where(ReviewRow.created_at > start, ReviewRow.created_at <= end)
+        for correct, chance, count in session.execute(judged.group_by(*columns)):
+            if correct is not None:
+                wrong.add(not correct, 1 / chance, count)
+                reviewed += count
+        return Period(
+            start=start,
+            end=end,
+            automated=_estimate(automated, sent + handed_over, level),
+            wrong=_estimate(wrong, reviewed, level),
+        )
+
+
+def _estimate(share: WeightedShare, count: int, level: float) -> Estimate | None:
+    low, high = share.bounds(level)
+    return Estimate(share=share.share, low=low, high=high, count=count) if count else None
+
+
+def _count(session: Transaction, which: ColumnElement[bool]) -> int:
+    return session.scalar(select(func.count()).where(which)) or 0
+
+
+def _found(session: Transaction, wanted: Search, owner: Any, *texts: Any) -> list[ColumnElement[bool]]:
+    """Each word is in one of the `texts`, or in the name or address of the `owner`."""
+
+    def has(word: str) -> ColumnElement[bool]:
+        return holds(session, word, *texts) | owner.in_(select(CustomerRow.id).where(_is_called(session, word)))
+
+    namesakes = select(CustomerRow.id).where(CustomerRow.email == _address_of(wanted.customer))
+    return [each_word(wanted.q, has), *([owner.in_(namesakes)] if wanted.customer else [])]
+
+
+def _is_called(session: Transaction, word: str) -> ColumnElement[bool]:
+    return holds(session, word, CustomerRow.email, CustomerRow.profile["name"].as_string())
+
+
+def _address_of(customer_id: str) -> ColumnElement[str]:
+    return select(CustomerRow.email).where(CustomerRow.id == customer_id).correlate(None).scalar_subquery()
+
+
+def _writer(row: CustomerRow) -> Writer:
+    profile = (row.profile if row.verified else None) or {}
+    return Writer(
+        id=row.id,
+        email=row.email,
+        verified=row.verified,
+        name=profile.get("name"),
+        vip=profile.get("vip", False),
+        plan=profile.get("plan"),
+        first_seen_at=row.first_seen_at,
+    )
+
+
+def _queued(row: TicketRow) -> QueuedTicket:
+    return QueuedTicket(**dict(tickets.ticket_of(row)), customer=_writer(row.customer))
+
+
+def _listed(session: Transaction, row: IssueRow) -> ListedIssue:
+    customer = _writer(session.get_one(CustomerRow, row.customer_id))
+    return ListedIssue(**dict(issues.issue_of(row)), customer=customer, satisfaction=row.satisfaction)
+
+
+def _customer_view(session: Transaction, row: CustomerRow, issue_id: str | None = None) -> CustomerView:
+    """With their latest messages, and those of this issue however old it is."""
+    said = {*_latest(session, MessageRow.customer_id == row.id)}
+    said |= {*_latest(session, MessageRow.issue_id == issue_id)} if issue_id else set()
+    timeline = sorted(said, key=lambda message: (message.sent_at, message.seq))
+    others = select(CustomerRow).where(
+        CustomerRow.email == row.email, CustomerRow.id != row.id, CustomerRow.linked_to.is_(None)
+    )
+    return CustomerView(
+        customer=_writer(row),
+        conversation_id=row.conversation_id,
+        profile=customers.profile_of(row),
+        issues=[_listed(session, one) for one in reversed(issues.of_customer(session, row.id, LISTED))],
+        messages=[Message.model_validate(one, from_attributes=True) for one in timeline],
+        explanations={one.reply_message_id or one.message_id: one for one in _explanations(session, timeline)},
+        namesakes=[_writer(one) for one in session.scalars(others.order_by(CustomerRow.verified.desc()).limit(10))],
+    )
+
+
+def _latest(session: Transaction, which: ColumnElement[bool]) -> Sequence[MessageRow]:
+    return session.scalars(select(MessageRow).where(which).order_by(MessageRow.seq.desc()).limit(_MESSAGES)).all()
+
+
+def _explanations(session: Transaction, said: Sequence[MessageRow]) -> list[Explanation]:
+    turns = session.scalars(select(TurnRow).where(TurnRow.message_id.in_([one.id for one in said])))
+    finished = sorted((row for row in turns if row.reply and row.trace), key=lambda row: row.message.seq)
+    return [Explanation.model_validate(row, from_attributes=True) for row in finished]
