@@ -1,5 +1,7 @@
 """The local classifier: category, sentiment, urgency, signals and entities."""
 
+import re
+import unicodedata
 import zlib
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -11,19 +13,23 @@ from tierone.domain.categories import BUILT_IN, Category
 from tierone.domain.entities import find_entities
 from tierone.domain.intent import ESCALATING_SIGNALS, Intent, Reading, Sentiment, Signal, Urgency
 from tierone.models.embedder import Embedder, Vectors
-from tierone.models.head import Head, best, read_examples, remembered_vectors
+from tierone.models.head import Features, Head, best, read_examples
 from tierone.models.words import pack, sentences
 
 # The chance from which a label applies. It is lower where a miss costs more than a false alarm.
 _USUAL_CUT = 0.5
 _CUTS = {"asked_for_human": 0.35, "security": 0.4, "legal": 0.4, "unhappy": 0.35, "greeting": 0.6, "vague": 0.6}
 
-# One sentence of a long message is enough for these. With many sentences come many chances to be wrong.
-_ANYWHERE = (*ESCALATING_SIGNALS, "answer_failed", "needs_action", "high")
+# One clause is enough for these, and the rest of a message can drown it out.
+_ANYWHERE = (*ESCALATING_SIGNALS, "answer_failed", "needs_action")
+_CLAUSE_END = re.compile(r"[,;:]\s|\s(?:[-–—]+|and|but|or|so|because)\s", re.I)
+# A clause out of context can mislead ("how do I cancel and get a refund"), so the whole message keeps a say.
+_SAY_OF_WHOLE = 0.25
+# A long message says little as a whole, so a sentence counts alone. With many come many chances to be wrong.
 _SENTENCE_DISCOUNT = 0.7
 _WHOLE_MESSAGE_ONLY = ("greeting", "thanks", "vague", "follow_up")
 _LONG = 120
-_MOST_PARTS = 24
+_MOST_READ, _MOST_SKIMMED = 12, 300
 
 # A team's few examples stand against hundreds of built-in ones, so each counts for more.
 _OWN_EXAMPLE_TARGET = 1.5
@@ -49,8 +55,8 @@ class Classifier:
             self._corrections = corrections
 
     def read(self, text: str) -> Reading:
-        chances = self._chances(text)
-        found = {label for label, chance in chances.items() if chance >= _CUTS.get(label, _USUAL_CUT)}
+        chances = self._chances(_plain(text))
+        found = {label for label, chance in chances.items() if chance >= _cut(label)}
         category, confidence = best(chances, "category")
         intent = Intent(
             category=category,
@@ -63,20 +69,48 @@ class Classifier:
         return Reading(intent=intent, language="und" if "other_language" in found else "en")
 
     def _chances(self, text: str) -> dict[str, float]:
-        whole, *parts = self._head.chances([text, *_parts(text)])
-        if parts:
-            for label in _ANYWHERE:
-                whole[label] = max(whole[label], _SENTENCE_DISCOUNT * max(part[label] for part in parts))
+        (whole,) = self._head.chances([text])
+        chances, parts = dict(whole), sentences(text)
+        if len(text) > _LONG and len(parts) > 1:
+            read = self._read_parts(parts)
+            for label in (*_ANYWHERE, "high"):
+                chances[label] = max(whole[label], _SENTENCE_DISCOUNT * max(part[label] for part in read))
             for label in _WHOLE_MESSAGE_ONLY:
-                whole[label] *= all(best(part, "category")[0] == "other" for part in parts)
-        return whole
+                chances[label] *= all(best(part, "category")[0] == "other" for part in read)
+        # Most messages leave no doubt that a clause could settle, and are read only once.
+        doubted = [label for label in _ANYWHERE if chances[label] < _cut(label) <= _blend(whole[label], 1)]
+        if doubted and (clauses := _clauses(parts)) not in ([], [text]):
+            read = self._read_parts(clauses)
+            for label in doubted:
+                chances[label] = _blend(whole[label], max(part[label] for part in read))
+        return chances
+
+    def _read_parts(self, parts: list[str]) -> list[dict[str, float]]:
+        """The chances of the most telling parts, which bounds the work for a text of any length."""
+        if len(parts) > _MOST_SKIMMED:
+            parts = pack(parts, 2 * sum(len(part) + 1 for part in parts) // _MOST_SKIMMED)
+        if len(parts) > _MOST_READ:
+            telling = np.argsort(-self._head.skim(parts, (*_ANYWHERE, "high")))
+            parts = [parts[place] for place in telling[:_MOST_READ]]
+        return self._head.chances(parts)
 
 
-def _parts(text: str) -> list[str]:
-    parts = sentences(text) if len(text) > _LONG else []
-    if len(parts) > _MOST_PARTS:
-        parts = pack(parts, 2 * len(text) // _MOST_PARTS)
-    return parts if len(parts) > 1 else []
+def _cut(label: str) -> float:
+    return _CUTS.get(label, _USUAL_CUT)
+
+
+def _blend(whole: float, clause: float) -> float:
+    return float(whole**_SAY_OF_WHOLE * clause ** (1 - _SAY_OF_WHOLE))
+
+
+def _plain(text: str) -> str:
+    """Decorative letters and a phone's curly apostrophes, as the examples spell them."""
+    return unicodedata.normalize("NFKC", text).replace("’", "'")
+
+
+def _clauses(parts: list[str]) -> list[str]:
+    clauses = [clause.strip() for part in parts for clause in _CLAUSE_END.split(part)]
+    return list(dict.fromkeys([*parts, *(clause for clause in clauses if " " in clause)]))
 
 
 def _sentiment(found: set[str]) -> Sentiment:
@@ -98,11 +132,11 @@ def _labels(row: Mapping[str, str]) -> set[str]:
 
 
 @cache
-def _built_in(embedder: Embedder) -> tuple[list[str], Vectors, dict[str, Vectors]]:
+def _built_in(embedder: Embedder) -> tuple[Features, dict[str, Vectors]]:
     rows = read_examples("messages")
     texts, labels = [row["text"] for row in rows], [_labels(row) for row in rows]
     targets = {name: np.array([name in own for own in labels], np.float32) for name in sorted(set().union(*labels))}
-    return texts, remembered_vectors("messages", embedder, texts), targets
+    return Features.packaged("messages", embedder, texts), targets
 
 
 @cache
@@ -112,12 +146,13 @@ def _built_in_head(embedder: Embedder) -> Head:
 
 def _extended(slot: str, embedder: Embedder, examples: Sequence[tuple[str, str]]) -> Head:
     """These examples say only their category. For the other labels they repeat what the built-in head says."""
-    texts, vectors, targets = _built_in(embedder)
-    more = [text for text, _ in examples]
+    built_in, targets = _built_in(embedder)
+    more = Features.of(embedder, [_plain(text) for text, _ in examples])
     given = np.array([f"category:{name}" for _, name in examples])
     head = _built_in_head(embedder)
     added = dict(zip(head.labels, head.scores(more).T, strict=True))
     for label in sorted({*given.tolist(), *(label for label in head.labels if label.startswith("category:"))}):
         added[label] = _OWN_EXAMPLE_TARGET * (given == label)
-    joined = {label: np.append(targets.get(label, np.zeros(len(texts))), values) for label, values in added.items()}
-    return Head(slot, embedder, texts + more, np.vstack([vectors, [embedder.embed(text) for text in more]]), joined)
+    absent = np.zeros(len(built_in.texts))
+    joined = {label: np.append(targets.get(label, absent), values) for label, values in added.items()}
+    return Head(slot, embedder, built_in + more, joined)
