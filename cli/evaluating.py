@@ -1,5 +1,202 @@
-"""Commands."""
+"""Trying the agent on a scratch copy."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-COMMANDS: list[click.Command] = []
+from tierone.cli import options
+from tierone.domain.errors import TieroneError
+
+if TYPE_CHECKING:
+    from tierone.desk.scratch import Scratch
+    from tierone.domain.loading import DateOrder
+    from tierone.evals.scores import Scores
+    from tierone.evals.writing import Report
+
+
+class CannotRun(click.ClickException):
+    """Exit code 1 is kept for a run that failed its checks."""
+
+    exit_code = 2
+
+
+def _outputs(*kinds: str) -> Callable[[Callable[..., Any]], Any]:
+    def writable(_: click.Context, __: click.Parameter, files: tuple[Path, ...]) -> tuple[Path, ...]:
+        """Now, and not after a long run."""
+        for file in files:
+            if file.suffix.lower() not in kinds:
+                raise click.BadParameter(f"{file.name} must end in {' or '.join(kinds)}")
+            if not file.parent.is_dir() or not os.access(file if file.exists() else file.parent, os.W_OK):
+                raise click.BadParameter(f"{file} cannot be written: its folder is missing, or it is read-only")
+        return files
+
+    about = f"Write a report, in the form that its name ends in: {', '.join(kinds)}. Repeat it for several."
+    return click.option("-o", "--output", "outputs", multiple=True, type=options.FILE, callback=writable, help=about)
+
+
+def _share(name: str, about: str) -> Callable[[Callable[..., Any]], Any]:
+    return click.option(name, type=click.FloatRange(0, 1), metavar="SHARE", help=about)
+
+
+_knowledge = click.option(
+    "--knowledge",
+    multiple=True,
+    type=options.FILE_OR_FOLDER,
+    help="Start from this knowledge alone, instead of a copy of the data folder.",
+)
+_min_automated = _share("--min-automated", "Fail if a smaller share of the questions is answered automatically.")
+
+
+@click.command("eval")
+@click.argument("path", type=options.FILE)
+@_knowledge
+@_share("--max-wrong", "Fail if a larger share of the answers is wrong. Default: the error budget.")
+@_min_automated
+@options.columns
+@_outputs(".html", ".json")
+@options.as_json
+def eval_(
+    path: Path,
+    knowledge: tuple[Path, ...],
+    max_wrong: float | None,
+    min_automated: float | None,
+    columns: dict[str, str],
+    outputs: tuple[Path, ...],
+    as_json: bool,
+) -> None:
+    """Score the agent on labelled questions or scripted conversations, on a scratch copy.
+
+    Exits with 0 if it passes, 1 if it fails, and 2 if it cannot be run.
+    """
+    from tierone.desk.scratch import SUITES, read_questions, read_suite
+    from tierone.evals.scores import Limits, score
+    from tierone.evals.suite import play_suite
+
+    with _running():
+        if path.suffix.lower() in SUITES:
+            if columns or (max_wrong, min_automated) != (None, None):
+                raise click.UsageError("--max-wrong, --min-automated and --column are for labelled questions only.")
+            conversations = read_suite(path)
+            with _scratch(knowledge) as scratch:
+                report: Report = play_suite(scratch, path.name, conversations)
+        else:
+            questions, limits = read_questions(path, columns), Limits(max_wrong=max_wrong, min_automated=min_automated)
+            with _scratch(knowledge) as scratch:
+                report = score(scratch, "eval", path.name, questions, limits)
+        _finish(report, outputs, as_json)
+
+
+@click.command()
+@click.argument("path", type=options.FILE_OR_FOLDER)
+@_knowledge
+@_share("--max-wrong", "Fail if a larger share of the answers is wrong.")
+@_min_automated
+@options.columns
+@options.date_order
+@_outputs(".html", ".json", ".svg")
+@options.as_json
+def replay(
+    path: Path,
+    knowledge: tuple[Path, ...],
+    max_wrong: float | None,
+    min_automated: float | None,
+    columns: dict[str, str],
+    date_order: "DateOrder | None",
+    outputs: tuple[Path, ...],
+    as_json: bool,
+) -> None:
+    """Run past tickets through the agent in date order, learning as it goes, on a scratch copy.
+
+    Labelled questions are run in the file's order. An .svg report is the learning curve alone.
+    """
+    from tierone.channels.past import read_past
+    from tierone.desk.scratch import holds_questions, read_questions
+    from tierone.evals.scores import Limits, score
+
+    with _running():
+        tickets = [] if holds_questions(path, columns) else read_past(path, columns, date_order)
+        cases, limits = (
+            tickets or read_questions(path, columns),
+            Limits(max_wrong=max_wrong, min_automated=min_automated),
+        )
+        with _scratch(knowledge, tickets[0].created_at if tickets else None) as scratch:
+            report = score(scratch, "replay", path.name, cases, limits)
+        _finish(report, outputs, as_json)
+
+
+@contextmanager
+def _running() -> Iterator[None]:
+    try:
+        yield
+    except TieroneError as error:
+        raise CannotRun(str(error)) from None
+
+
+@contextmanager
+def _scratch(knowledge: Sequence[Path], start: datetime | None = None) -> Iterator["Scratch"]:
+    from tierone.cli.output import showing_progress
+    from tierone.cli.reach import call
+    from tierone.cli.settings import read_settings
+    from tierone.desk.scratch import scratch_desk
+    from tierone.desk.upkeep import Upkeep
+
+    settings = read_settings()
+    # Opening a data folder that is not there would make one.
+    copies = not knowledge and (settings.database_url or settings.home.expanduser().exists())
+    origin = partial(call, Upkeep.copy_to) if copies else knowledge
+    with showing_progress(), scratch_desk(settings, origin, start) as scratch:
+        yield scratch
+
+
+def _finish(report: "Report", outputs: Sequence[Path], as_json: bool) -> None:
+    from tierone.evals.writing import write
+
+    if as_json:
+        click.echo(report.model_dump_json(indent=2))
+    else:
+        _print(report)
+    for file in outputs:
+        write(report, file)
+        click.echo(f"Wrote {file}", err=True)
+    if not report.passed:
+        raise click.exceptions.Exit(1)
+
+
+def _print(report: "Report") -> None:
+    from tierone.cli.output import print_table
+    from tierone.evals.suite import SuiteResult
+
+    if isinstance(report, SuiteResult):
+        print_table(["", ""], [("passed" if one.passed else "FAILED", one.name) for one in report.conversations])
+        ending = [report.summary]
+    else:
+        _print_scores(report)
+        ending = [f"Passed. {report.limits}"] if report.passed and str(report.limits) else []
+    lines = [*(f"Note: {note}" for note in report.notes), *(f"Failed: {one}" for one in report.failures), *ending]
+    click.echo("\n".join(["", *lines]), nl=bool(lines))
+
+
+def _print_scores(scores: "Scores") -> None:
+    from tierone.cli.output import print_table
+    from tierone.evals.writing import table_rows
+
+    print_table(["", *scores.parts], [(name, *cells) for name, cells in table_rows(scores).items()])
+    if hand_offs := scores.overall.hand_offs:
+        click.echo()
+        print_table(
+            ["not answered for", *scores.parts, "as the only reason"],
+            [
+                (one.reason, *(rates.held_back_by(one.reason) for rates in scores.parts.values()), one.alone)
+                for one in hand_offs
+            ],
+        )
+    click.echo(f"\nError budget: {scores.budget.summary}")
+
+
+COMMANDS: list[click.Command] = [eval_, replay]

@@ -15,6 +15,7 @@ from tierone.domain.issues import Issue, with_message
 from tierone.domain.lessons import labels
 from tierone.domain.loading import DateOrder, Imported, PastTicket
 from tierone.domain.progress import report_progress
+from tierone.domain.rules import Rules
 from tierone.domain.turn import HandOff
 from tierone.knowledge.files.past_tickets import read_past_tickets
 from tierone.knowledge.hindcast import hindcast
@@ -29,6 +30,12 @@ def read_table(path: Path, columns: Mapping[str, str], date_order: DateOrder | N
     return read_past_tickets(path, columns, date_order)
 
 
+def category_named(label: str | None, rules: Rules) -> str | None:
+    """Nothing, for a help desk's own label that is no category here."""
+    name = "_".join((label or "").casefold().split())
+    return name if name in rules.all_categories else None
+
+
 class Past:
     def __init__(self, engine: Engine, learning: Learning) -> None:
         self._engine, self._db, self._learning = engine, engine.db, learning
@@ -40,17 +47,17 @@ class Past:
             self._engine.refit()
             with self._db.read() as session:
                 new = sorted(_unknown(session, past), key=lambda ticket: ticket.created_at)
-                self.check(new)
-            verdicts = self._verdicts(new)
-            categories = []
+            self.check(new)
+            cases = []
             for ticket in new:
-                categories.append(self._category(ticket))
-                report_progress("Reading tickets", len(categories), len(new))
+                cases.append((ticket, self._issue(ticket)))
+                report_progress("Reading tickets", len(cases), len(new))
+            verdicts = self._verdicts(cases)
             with self._db.write() as session:
-                for number, (ticket, category) in enumerate(zip(new, categories, strict=True), 1):
-                    row = self._store(session, ticket, category)
-                    if ticket.id in verdicts:
-                        row.writer, (row.score, row.draft_correct) = "local", verdicts[ticket.id]
+                for number, (ticket, issue) in enumerate(cases, 1):
+                    row = self._store(session, ticket, issue)
+                    if issue.id in verdicts:
+                        row.writer, (row.score, row.draft_correct) = "local", verdicts[issue.id]
                     report_progress("Storing tickets", number, len(new))
         self._learning.finish()
         return Imported(added=len(new), known=len(past) - len(new), verdicts=len(verdicts))
@@ -65,36 +72,32 @@ class Past:
             if ticket.created_at > session.now:
                 raise Refused(f"{ticket.place}: created_at is in the future ({ticket.created_at:%Y-%m-%d %H:%M})")
 
-    def _verdicts(self, new: Sequence[PastTicket]) -> dict[str, tuple[float, bool]]:
-        """For each ticket that names its sources: the score of the draft it would have had, and if that was right."""
-        judged = [ticket for ticket in new if ticket.source_ids is not None]
-        taught = [
-            [Lesson(ticket.text, source_id, self._db.clock()) for source_id in labels(ticket.source_ids)]
-            for ticket in judged
-        ]
-        floor = self._engine.settings.relevance_floor
+    def _verdicts(self, cases: Sequence[tuple[PastTicket, Issue]]) -> dict[str, tuple[float, bool]]:
+        """By issue, where its ticket names sources: the score of the draft it would have had, and if that was right."""
+        judged = [(issue, ticket.source_ids) for ticket, issue in cases if ticket.source_ids is not None]
+        now, floor = self._db.clock(), self._engine.settings.relevance_floor
+        taught = [[Lesson(issue.question, source_id, now) for source_id in labels(named)] for issue, named in judged]
         return {
-            judged[place].id: (hit.relevance, hit.id in (judged[place].source_ids or []))
+            judged[place][0].id: (hit.relevance, hit.id in judged[place][1])
             for place, hit in hindcast(self._engine.library, taught).items()
             if hit.relevance >= floor
         }
 
-    def _category(self, ticket: PastTicket) -> str:
-        """A help desk's own label that is no category here is passed over."""
-        given = "_".join((ticket.category or "").casefold().split())
-        known = given in self._engine.settings.all_categories
-        return given if known else self._engine.classifier.read(ticket.text).intent.category
-
-    def _store(self, session: Transaction, ticket: PastTicket, category: str) -> TicketRow:
-        rules, at, channel = self._engine.settings, ticket.created_at, ticket.channel
-        owner = customers.ensure(session, ticket.email, at).id
+    def _issue(self, ticket: PastTicket) -> Issue:
+        rules, at = self._engine.settings, ticket.created_at
+        category = category_named(ticket.category, rules) or self._engine.classifier.read(ticket.text).intent.category
         opened = Issue(id=_issue_id(ticket), category=category, opened_at=at, last_at=at)
-        issue = with_message(opened, ticket.text, Intent(category=category, confidence=1), channel, at, rules)
+        return with_message(opened, ticket.text, Intent(category=category, confidence=1), ticket.channel, at, rules)
+
+    def _store(self, session: Transaction, ticket: PastTicket, issue: Issue) -> TicketRow:
+        team = self._engine.settings.all_categories[issue.category].team
+        at, channel = ticket.created_at, ticket.channel
+        owner = customers.ensure(session, ticket.email, at).id
         issues.save(session, owner, issue.resolved("staff", at)).imported = True
         messages.add(session, owner, "customer", ticket.text, channel, sent_at=at, issue_id=issue.id)
         if ticket.response:
             messages.add(session, owner, "staff", ticket.response, channel, sent_at=at, issue_id=issue.id)
-        hand_off = HandOff(reasons={}, priority="low", team=rules.all_categories[category].team, inquiry=ticket.text)
+        hand_off = HandOff(reasons={}, priority="low", team=team, inquiry=ticket.text)
         row = tickets.new(owner, issue, hand_off, at)
         row.imported, row.successful, row.resolved_at = True, True, at
         row.response, row.source_ids = ticket.response, ticket.source_ids
