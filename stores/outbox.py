@@ -1,10 +1,12 @@
 """What other systems are still to be told. Entries commit with the change that they report."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import delete, func, select, update
 
+from tierone.domain.webhooks import WEBHOOKS
 from tierone.stores.database import Transaction
+from tierone.stores.mail_tables import WebhookRow
 from tierone.stores.tables import OutboxRow
 
 _LONGEST_PAUSE = 300
@@ -12,7 +14,18 @@ _LONGEST_PAUSE = 300
 
 def publish(session: Transaction, event: str, subject_id: str) -> None:
     for destination in session.listeners.get(event, ()):
-        send(session, destination, event, subject_id)
+        for lane in _webhooks_for(session, event) if destination == WEBHOOKS else [destination]:
+            send(session, lane, event, subject_id)
+
+
+def lane_of(webhook_id: str) -> str:
+    """Each webhook waits for its own receiver only."""
+    return f"{WEBHOOKS}/{webhook_id}"
+
+
+def _webhooks_for(session: Transaction, event: str) -> list[str]:
+    hooks = session.execute(select(WebhookRow.id, WebhookRow.events))
+    return [lane_of(key) for key, events in hooks if event in events]
 
 
 def send(session: Transaction, destination: str, event: str, subject_id: str) -> None:
@@ -23,6 +36,10 @@ def send(session: Transaction, destination: str, event: str, subject_id: str) ->
 def backlog(session: Transaction) -> dict[str, int]:
     counts = select(OutboxRow.destination, func.count()).where(OutboxRow.state == "due").group_by(OutboxRow.destination)
     return dict(session.execute(counts).all())
+
+
+def lanes(session: Transaction, destination: str) -> list[str]:
+    return [*map(lane_of, session.scalars(select(WebhookRow.id)))] if destination == WEBHOOKS else [destination]
 
 
 def waiting(session: Transaction, destination: str, limit: int, *, due_only: bool) -> list[OutboxRow]:
@@ -46,5 +63,11 @@ def failed(session: Transaction, entry: OutboxRow, error: str, *, for_good: bool
     )
 
 
+def postpone(session: Transaction, entry: OutboxRow, until: datetime) -> None:
+    session.execute(update(OutboxRow).where(OutboxRow.seq == entry.seq).values(due_at=until, state="due"))
+
+
 def clear(session: Transaction) -> None:
-    session.execute(delete(OutboxRow))
+    """For a copy, which must tell nobody anything, now or later."""
+    for table in (OutboxRow, WebhookRow):
+        session.execute(delete(table))
