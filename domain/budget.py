@@ -17,7 +17,8 @@ CLOSED_LINE = 1.01
 """No confidence reaches it."""
 
 # The pull towards leaving scores as they are, worth a few dozen verdicts.
-_PRIOR = 4.0
+_SLOPE_PRIOR, _SHIFT_PRIOR = 40.0, 4.0
+_WRONG_EXPECTED, _FEWEST_VERDICTS, _BEYOND_DOUBT = 2.5, 10, 0.99
 
 
 @dataclass(frozen=True)
@@ -61,9 +62,9 @@ def fit_budget(verdicts: Sequence[Verdict], rules: Rules) -> Budget:
     weights = _weights(verdicts, rules)
     calibration = _calibrate(verdicts, weights)
     lines = _candidate_lines(verdicts, weights, calibration, rules.confidence_line)
-    fitting = [(line, wrong) for line, wrong in lines if wrong.bounds(rules.bound_level)[1] <= rules.max_wrong_rate]
+    fitting = [(line, wrong) for line, wrong in lines if _fits(wrong, rules)]
     line, wrong = (fitting or lines)[-1]
-    low, high = wrong.bounds(rules.bound_level)
+    low, high = wrong.bounds(rules.budget_level)
     allowed = f"{rules.max_wrong_rate * 100:g}%"
     state: Literal["learning", "in_force", "closed"]
     if fitting:
@@ -72,7 +73,7 @@ def fit_budget(verdicts: Sequence[Verdict], rules: Rules) -> Budget:
             f"At a line of {line:.2f}, {wrong.share:.1%} of drafts were wrong, "
             f"and at most {high:.1%}: within {allowed}."
         )
-    elif wrong.effective_size >= verdicts_needed(rules) or low > rules.max_wrong_rate:
+    elif wrong.effective_size >= verdicts_needed(rules) or _plainly_fails(wrong, rules):
         state, line = "closed", CLOSED_LINE
         summary = f"No line is shown to keep wrong answers within {allowed}, so nothing is sent until one is."
     else:
@@ -97,9 +98,19 @@ def fit_budget(verdicts: Sequence[Verdict], rules: Rules) -> Budget:
 
 
 def verdicts_needed(rules: Rules) -> float:
-    """Twice what a spotless record needs to fit the budget, so that one slip does not stop all answers."""
-    z = NormalDist().inv_cdf(rules.bound_level)
-    return max(2 * z * z * (1 - rules.max_wrong_rate) / rules.max_wrong_rate, 10)
+    """So many that a desk which just kept its budget would have shown a few wrong answers among them."""
+    z = NormalDist().inv_cdf(rules.budget_level)
+    return max(max(_WRONG_EXPECTED, 2 * z * z) / rules.max_wrong_rate, _FEWEST_VERDICTS)
+
+
+def _fits(wrong: WeightedShare, rules: Rules) -> bool:
+    enough = wrong.effective_size >= verdicts_needed(rules)
+    return enough and wrong.bounds(rules.budget_level)[1] <= rules.max_wrong_rate
+
+
+def _plainly_fails(wrong: WeightedShare, rules: Rules) -> bool:
+    """Early on, a slip or two must not stop all answers, but a run of them must."""
+    return wrong.effective_size >= _FEWEST_VERDICTS and wrong.bounds(_BEYOND_DOUBT)[0] > rules.max_wrong_rate
 
 
 def _weights(verdicts: Sequence[Verdict], rules: Rules) -> list[float]:
@@ -136,8 +147,8 @@ def _calibrate(verdicts: Sequence[Verdict], weights: Sequence[float]) -> Calibra
     rows = [(_log_odds(v.score), v.correct, weight * v.chance) for v, weight in zip(verdicts, weights, strict=True)]
     slope, shift = 1.0, 0.0
     for _ in range(30):
-        by_slope, by_shift = _PRIOR * (slope - 1), _PRIOR * shift
-        xx, xy, yy = _PRIOR, 0.0, _PRIOR
+        by_slope, by_shift = _SLOPE_PRIOR * (slope - 1), _SHIFT_PRIOR * shift
+        xx, xy, yy = _SLOPE_PRIOR, 0.0, _SHIFT_PRIOR
         for odds, correct, weight in rows:
             chance = _chance(slope * odds + shift)
             miss, curve = weight * (chance - correct), weight * max(chance * (1 - chance), 0.01)

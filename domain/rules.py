@@ -49,7 +49,7 @@ class Rules(BaseModel):
 
     confidence_line: Share = Field(0.7, description="The lowest that the confidence line ever is.")
     max_wrong_rate: OpenShare = Field(0.05, description="The error budget: the share of answers that may be wrong.")
-    bound_level: float = Field(0.9, ge=0.5, lt=1, description="The level of every one-sided confidence bound.")
+    budget_level: float = Field(0.8, ge=0.5, lt=1, description="The level of the upper bound that must fit the budget.")
     early_review_rate: Share = Field(0.5, description="Answers drawn for review until the budget is in force.")
     review_rate: Share = Field(0.05, description="Answers drawn for review after that.")
     evidence_half_life_days: PositiveInt = Field(90, description="A verdict's weight halves in this many days.")
@@ -89,6 +89,7 @@ class Rules(BaseModel):
     min_confirmed: PositiveInt = Field(3, description="How many of those must be confirmed, not just quiet.")
     holding_fails_from: Share = Field(0.5, description="Holding fails when at least this share surely comes back.")
     holding_works_to: Share = Field(0.2, description="Holding works when at most this share surely comes back.")
+    bound_level: float = Field(0.9, ge=0.5, lt=1, description="The level of the bounds on the share that comes back.")
     decision_window_days: PositiveInt = Field(60, description="How far back `return_rate` looks.")
     decision_half_life_days: PositiveInt = Field(30, description="A decision's weight halves in this many days.")
 
