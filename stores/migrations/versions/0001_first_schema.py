@@ -118,6 +118,7 @@ def upgrade() -> None:
         sa.Column("text", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_sources")),
     )
+    op.create_index("ix_sources_updated_at", "sources", ["updated_at"])
     op.create_index("ix_sources_url", "sources", ["url"])
 
     op.create_table(
