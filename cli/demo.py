@@ -1,5 +1,82 @@
-"""Commands."""
+"""A tour with a made-up company."""
+
+import logging
+import tempfile
+import textwrap
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-COMMANDS: list[click.Command] = []
+from tierone.cli import serving
+
+if TYPE_CHECKING:
+    from tierone.desk.demo_history import Story
+    from tierone.desk.desk import Desk
+
+
+@click.command()
+@serving.host
+@serving.port
+def demo(host: str, port: int) -> None:
+    """Play a few conversations with a sample company, then serve its chat and console.
+
+    It runs in a temporary folder, and touches neither your data nor your mailbox.
+    """
+    from tierone.cli.output import out, showing_progress
+    from tierone.cli.settings import read_settings
+    from tierone.desk.demo import sample_settings
+    from tierone.desk.demo_history import make_history
+    from tierone.server.run import listen
+
+    # A wrong setting or a taken port is named before the wait, not after it.
+    read_settings()
+    listen(host, port).close()
+    out.print("Setting up Quillfeather, a made-up maker of writing tablets.")
+    with tempfile.TemporaryDirectory(prefix="tierone-demo-") as home:
+        settings = sample_settings(Path(home))
+        with showing_progress():
+            make_history(settings)
+        serving.serve_desk(settings, host, port, _welcome, logging.WARNING)
+
+
+def _welcome(desk: "Desk", url: str) -> None:
+    from tierone.cli.output import out
+    from tierone.desk.demo_history import read_script
+
+    for story in read_script().live:
+        _play(desk, story)
+    admin = next(member for member in desk.staff.all() if member.role == "admin")
+    out.print("\nOpen the console, signed in. It links to the chat. Ctrl+C ends the demo and deletes its data.")
+    out.print(f"\n  {url}/console/sign-in?link={desk.staff.make_link(admin)}\n", style="bold", soft_wrap=True)
+
+
+def _play(desk: "Desk", story: "Story") -> None:
+    from tierone.cli.output import out, why
+    from tierone.desk.demo_history import introduce
+    from tierone.domain.inquiry import Inquiry
+
+    introduce(desk, story)
+    out.print()
+    out.rule(story.who, align="left", style="dim")
+    for text in story.says:
+        reply = desk.ask(Inquiry(email=story.email, text=text, verified=True))
+        turns = desk.views.explanations(reply.issue_id) if reply.issue_id else []
+        reasons = [sentence for turn in turns[-1:] for sentence in turn.trace.rules.values()]
+        if reply.type == "automated" and turns:
+            reasons = [f"That is over the line of {turns[-1].trace.line:.2f}, and no rule for handing over fired."]
+        _say("Customer", text, "bold")
+        _say("Tierone", reply.message, "")
+        _say("Why", "\n".join([why(reply), *reasons]), "yellow" if reply.ticket_id else "green")
+
+
+def _say(who: str, words: str, style: str) -> None:
+    from tierone.cli.output import out
+
+    width = max(min(out.width, 100) - 10, 20)
+    lines = [line for part in words.splitlines() for line in textwrap.wrap(part, width, break_long_words=False)]
+    for place, line in enumerate(lines):
+        out.print(f"{'' if place else who:<10}{line}", style=style, soft_wrap=True)
+
+
+COMMANDS = [demo]

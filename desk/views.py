@@ -107,6 +107,10 @@ class Views:
             query = select(CustomerRow.id).where(CustomerRow.email == email).order_by(CustomerRow.verified.desc())
             return session.scalar(query.limit(1))
 
+    def owner_of(self, conversation_id: str) -> str:
+        with self._db.read() as session:
+            return customers.by_conversation(session, conversation_id).id
+
     def customer(self, customer_id: str) -> CustomerView:
         with self._db.read() as session:
             if not (row := session.get(CustomerRow, customer_id)):

@@ -1,6 +1,7 @@
 """What staff see as they browse."""
 
 from datetime import datetime
+from itertools import takewhile
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -80,6 +81,16 @@ class CaseView(CustomerView):
     ticket: Ticket | None
     notes: list[Note]
     feedback: Feedback | None
+
+    @property
+    def earlier(self) -> list[Message]:
+        """What was said before the issue began."""
+        return list(takewhile(lambda message: message.issue_id != self.issue.id, self.messages))
+
+    @property
+    def timeline(self) -> list[Message | Note]:
+        entries: list[Message | Note] = [*self.messages[len(self.earlier) :], *self.notes]
+        return sorted(entries, key=lambda one: one.sent_at if isinstance(one, Message) else one.created_at)
 
 
 class Pulse(BaseModel):

@@ -4,30 +4,55 @@ import secrets
 from importlib.metadata import version
 
 from fastapi import Depends, FastAPI
+from fastapi.responses import RedirectResponse
+from fastapi.staticfiles import StaticFiles
 
 from tierone.desk.desk import Desk
-from tierone.server import control, health
-from tierone.server.api import customers, figures, issues, knowledge, mail, steering, teaching, tickets
-from tierone.server.auth import staff
+from tierone.server import chat, control, health, reference
+from tierone.server.api import customers, figures, issues, knowledge, mail, staff, steering, teaching, tickets
+from tierone.server.audit import AUDITED
+from tierone.server.auth import UNLIMITED, signed_in
 from tierone.server.body_limit import BodyLimit
+from tierone.server.console import admin, cases, dashboard, lists, sign_in
+from tierone.server.console import customers as customer_pages
+from tierone.server.console import knowledge as knowledge_pages
+from tierone.server.console import mail as mail_pages
+from tierone.server.console import teaching as teaching_pages
+from tierone.server.console.errors import add_error_pages
 from tierone.server.intake import Intake
 from tierone.server.logs import AccessLog, request_histogram
+from tierone.server.pages import STATIC
 from tierone.server.refusals import add_refusals
 from tierone.server.support import support_router
 
 
 def create_app(desk: Desk) -> FastAPI:
-    app = FastAPI(title="Tierone", version=version("tierone"), redoc_url=None, swagger_ui_oauth2_redirect_url=None)
+    app = FastAPI(title="Tierone", version=version("tierone"), docs_url=None, redoc_url=None)
     state = app.state
     state.desk, state.intake, state.request_seconds = desk, Intake(desk), request_histogram()
+    state.door, state.attempts = chat.Door(desk), sign_in.Attempts()
     desk.keys.load_main()
     state.control_token = secrets.token_urlsafe(32)
     app.include_router(support_router(desk, state.intake))
-    for routes in (tickets, issues, customers, knowledge, teaching, steering, mail, figures):
-        app.include_router(routes.router, dependencies=[Depends(staff)])
-    app.include_router(health.router)
+    # Whatever is audited needs a caller with staff's rights.
+    for routes in (tickets, issues, customers, knowledge, teaching, steering, mail, figures, staff):
+        app.include_router(routes.router, dependencies=[AUDITED])
+    for routes in (health, chat, reference):
+        app.include_router(routes.router)
     app.include_router(control.control_router(desk, state.control_token))
+    _add_console(app)
     add_refusals(app)
-    app.add_middleware(BodyLimit, exempt=[control.PATH, "/v1/mail"])
+    add_error_pages(app)
+    app.add_middleware(BodyLimit, exempt=[control.PATH, *UNLIMITED])
     app.add_middleware(AccessLog, seconds=state.request_seconds)
     return app
+
+
+def _add_console(app: FastAPI) -> None:
+    for pages in (sign_in, lists, cases, teaching_pages, knowledge_pages, customer_pages, mail_pages, dashboard, admin):
+        app.include_router(pages.router, dependencies=[Depends(signed_in), AUDITED], include_in_schema=False)
+    app.include_router(sign_in.public, include_in_schema=False)
+    app.add_api_route(
+        "/", lambda: RedirectResponse("/console"), dependencies=[Depends(signed_in)], include_in_schema=False
+    )
+    app.mount("/static", StaticFiles(directory=STATIC))

@@ -19,7 +19,7 @@ _LABELS = {
     "vip": "VIP",
     "asked_for_human": "Asked for a person",
     "churn_risk": "May leave",
-    "cannot_handle": "Cannot handle",
+    "reply_cap": "Too many automatic replies",
     "order_id": "Order",
 }
 

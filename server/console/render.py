@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from tierone.desk.desk import Desk
 from tierone.domain.errors import Refused
-from tierone.domain.fields import explain
+from tierone.domain.fields import explain, storable
 from tierone.server.pages import html
 
 Record = TypeVar("Record", bound=BaseModel)
@@ -73,3 +73,12 @@ def parsed(record: type[Record], fields: Mapping[str, Any]) -> Record:
         return record.model_validate(fields)
     except ValidationError as error:
         raise Refused(explain(error)) from None
+
+
+async def _named_sources(request: Request) -> list[str] | None:
+    """From `ui.source_picker`. Empty means that no source answers it, and nothing that it is not known."""
+    form = await request.form()
+    return [str(storable(one)) for one in form.getlist("source")] or ([] if "no_source" in form else None)
+
+
+NamedSources = Annotated[list[str] | None, Depends(_named_sources)]

@@ -7,7 +7,7 @@ const keyOf = (field) => `${PREFIX}${document.body.dataset.member}:${field.datas
 const keptKeys = () => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
 
 function refuse(form, cause) {
-  const notice = Object.assign(document.createElement("p"), { className: "notice bad refusal", textContent: cause });
+  const notice = Object.assign(document.createElement("p"), { className: "notice bad text refusal", textContent: cause });
   notice.setAttribute("role", "alert");
   form.append(notice);
   notice.scrollIntoView({ block: "nearest" });
@@ -15,8 +15,10 @@ function refuse(form, cause) {
 
 async function send(form, button) {
   const address = button?.getAttribute("formaction") ?? form.getAttribute("action");
-  const body = new URLSearchParams(new FormData(form, button));
-  const response = await fetch(address, { method: "POST", body, headers: { Accept: "application/json" } });
+  const fields = new FormData(form, button);
+  const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);
+  const headers = { Accept: "application/json", "X-CSRF-Token": fields.get("csrf") };
+  const response = await fetch(address, { method: "POST", body, headers });
   const answer = response.redirected ? { location: response.url } : await response.json();
   if (!response.ok) return refuse(form, answer.detail);
   for (const field of form.querySelectorAll("[data-keep]")) localStorage.removeItem(keyOf(field));

@@ -1,0 +1,142 @@
+"""The customer chat. It is open to anyone, and uses no cookie, so that it works inside another site."""
+
+from typing import Annotated
+
+from anyio import to_thread
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi.responses import FileResponse
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from limits import RateLimitItemPerMinute
+from pydantic import BaseModel, Field
+
+from tierone.desk.chat import Chat, UnknownVisitor
+from tierone.desk.desk import Desk
+from tierone.domain.chat import MAX_CHAT_TEXT, ChatText, Transcript, Visitor
+from tierone.domain.customers import customer_id
+from tierone.domain.fields import Email, Name
+from tierone.domain.inquiry import Inquiry
+from tierone.domain.teaching import Feedback, Satisfaction
+from tierone.server.auth import TheDesk
+from tierone.server.intake import TheIntake
+from tierone.server.pages import STATIC, html
+from tierone.server.throttle import Throttle, network_address
+
+router = APIRouter(prefix="/chat", tags=["chat"])
+
+_FOR_A_PERSON = {"asked_for_human": "They asked for a person."}
+_VISITORS_AT_ONE_ADDRESS = 4
+_token = HTTPBearer(auto_error=False, scheme_name="VisitorToken")
+
+
+class Door:
+    """The chat's visitors, and the limits on them."""
+
+    def __init__(self, desk: Desk) -> None:
+        rate, cause = desk.settings.chat_messages_per_minute, "That is a lot of messages at once."
+        self.chat = Chat(desk.engine)
+        self.reads = Throttle(RateLimitItemPerMinute(240), "This chat is open in too many windows.")
+        self._by_visitor = Throttle(RateLimitItemPerMinute(rate), cause)
+        self._by_address = Throttle(RateLimitItemPerMinute(rate * _VISITORS_AT_ONE_ADDRESS), cause)
+
+    def count(self, request: Request, visitor: Visitor | None = None) -> None:
+        if visitor:
+            self._by_visitor.count(visitor.conversation_id or visitor.email)
+        self._by_address.count(network_address(request))
+
+
+async def _door_of(request: Request) -> Door:
+    door: Door = request.app.state.door
+    return door
+
+
+TheDoor = Annotated[Door, Depends(_door_of)]
+
+
+async def _visitor(door: TheDoor, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_token)]) -> Visitor:
+    try:
+        if not given:
+            raise UnknownVisitor("Send the header `Authorization: Bearer TOKEN`.")
+        return door.chat.visitor(given.credentials)
+    except UnknownVisitor as error:
+        raise HTTPException(401, str(error), {"WWW-Authenticate": "Bearer"}) from None
+
+
+TheVisitor = Annotated[Visitor, Depends(_visitor)]
+
+
+class Beginning(BaseModel):
+    email: Email
+
+
+class VisitorToken(BaseModel):
+    token: str
+
+
+class ChatMessage(BaseModel):
+    text: ChatText
+    id: Name | None = Field(None, max_length=100, description="The same id again sends nothing new.")
+    person: bool = Field(False, description="Go straight to staff.")
+
+
+class ChatFeedback(BaseModel):
+    message_id: Name
+    satisfaction: Satisfaction
+    comment: ChatText | None = None
+
+
+@router.get("", include_in_schema=False)
+def chat_page(desk: TheDesk, embedded: bool = False) -> Response:
+    context = {"company": desk.settings.company, "embedded": embedded, "longest": MAX_CHAT_TEXT}
+    return html("chat.html", context, framed_by=["'self'", *desk.settings.chat_sites])
+
+
+@router.get("/widget.js", include_in_schema=False)
+def widget_script() -> Response:
+    headers = {"Cache-Control": "max-age=300", "Cross-Origin-Resource-Policy": "cross-origin"}
+    return FileResponse(STATIC / "widget.js", media_type="text/javascript", headers=headers)
+
+
+@router.post("/conversations")
+def begin_conversation(request: Request, door: TheDoor, beginning: Beginning) -> VisitorToken:
+    """Begin an unverified conversation. Its token lasts 30 days."""
+    door.count(request)
+    return VisitorToken(token=door.chat.begin(beginning.email))
+
+
+@router.get("/messages")
+def read_chat(desk: TheDesk, door: TheDoor, visitor: TheVisitor, seen: bool = True) -> Transcript:
+    """The visitor's latest 200 chat messages. Set `seen` to false while they are not looking."""
+    door.reads.count(visitor.conversation_id or visitor.email)
+    transcript = door.chat.transcript(visitor)
+    if seen and transcript.items and not visitor.conversation_id:
+        desk.mail.seen(customer_id(visitor.email))
+    return transcript
+
+
+@router.post("/messages")
+async def send_chat_message(
+    request: Request, desk: TheDesk, door: TheDoor, intake: TheIntake, visitor: TheVisitor, message: ChatMessage
+) -> Transcript:
+    """Say something, and get the conversation with the reply."""
+    door.count(request, visitor)
+    inquiry = Inquiry(
+        **visitor.model_dump(),
+        text=message.text,
+        verified=not visitor.conversation_id,
+        message_id=message.id and f"chat:{message.id}",
+    )
+    await intake.run(
+        lambda: desk.turns.finish(*desk.turns.accept([inquiry], _FOR_A_PERSON if message.person else None))
+    )
+    return await to_thread.run_sync(read_chat, desk, door, visitor)
+
+
+@router.post("/feedback")
+def give_chat_feedback(
+    request: Request, desk: TheDesk, door: TheDoor, visitor: TheVisitor, given: ChatFeedback
+) -> Transcript:
+    """Say whether an answer helped."""
+    door.count(request, visitor)
+    feedback = Feedback(satisfaction=given.satisfaction, comment=given.comment)
+    desk.issues.feedback(door.chat.issue_of(visitor, given.message_id), feedback)
+    return read_chat(desk, door, visitor)

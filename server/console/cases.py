@@ -1,0 +1,114 @@
+"""An issue and its ticket, and all that staff do there."""
+
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel
+
+from tierone.desk.desk import Desk
+from tierone.domain.errors import Refused
+from tierone.domain.fields import Text
+from tierone.domain.inquiry import Citation
+from tierone.domain.tickets import Resolution, TicketChange
+from tierone.domain.views import CaseView
+from tierone.server.api.parameters import Id
+from tierone.server.audit import describe
+from tierone.server.auth import Staff, TheDesk
+from tierone.server.console.render import NamedSources, Typed, done, is_refresh, parsed, render
+
+router = APIRouter(prefix="/console")
+
+_SUGGESTED = 3
+
+
+class _Note(BaseModel):
+    note: Text
+
+
+@router.get("/tickets/{id}")
+def ticket_page(request: Request, desk: TheDesk, id: Id) -> Response:
+    return issue_page(request, desk, desk.queue.get(id).issue_id)
+
+
+@router.get("/issues/{id}")
+def issue_page(request: Request, desk: TheDesk, id: Id) -> Response:
+    case = desk.views.case(id)
+    ticket = case.ticket if case.ticket and case.ticket.status != "resolved" else None
+    return render(
+        request,
+        "console/case.html",
+        case=case,
+        ticket=ticket,
+        suggested=[] if is_refresh(request) else _suggested(desk, case),
+        line=desk.steering.budget().line,
+        staff=[member.name for member in desk.staff.all()],
+        categories=list(desk.settings.all_categories),
+        mail=desk.mail.of_issue(id),
+    )
+
+
+@router.post("/tickets/{id}/claim")
+def claim_ticket(request: Request, desk: TheDesk, caller: Staff, id: Id) -> Response:
+    desk.queue.claim(id, caller.name)
+    return done(request, f"/console/tickets/{id}", "It is yours.")
+
+
+@router.post("/tickets/{id}/change")
+def change_ticket(request: Request, desk: TheDesk, id: Id, form: Typed) -> Response:
+    """One field at a time, so that a page that is out of date cannot undo a colleague's change to another."""
+    field = form.get("field", "")
+    change = parsed(TicketChange, {field: form.get("value")})
+    desk.queue.change(id, change)
+    describe(request, **change.model_dump(exclude_unset=True))
+    return done(request, f"/console/tickets/{id}", "Saved.")
+
+
+@router.post("/tickets/{id}/notes")
+def add_note(request: Request, desk: TheDesk, caller: Staff, id: Id, form: Typed) -> Response:
+    desk.queue.add_note(id, parsed(_Note, form).note, caller.name)
+    return done(request, f"/console/tickets/{id}", "The note is saved. The customer cannot see it.")
+
+
+@router.post("/tickets/{id}/reply")
+def reply_to_ticket(request: Request, desk: TheDesk, caller: Staff, id: Id, form: Typed) -> Response:
+    desk.queue.reply(id, _response(form), caller.name)
+    return done(request, f"/console/tickets/{id}", "Sent. The ticket waits for the customer.")
+
+
+@router.post("/tickets/{id}/resolve")
+def resolve_ticket(
+    request: Request, desk: TheDesk, caller: Staff, id: Id, form: Typed, named: NamedSources
+) -> Response:
+    resolution = _resolution(form, named)
+    desk.queue.resolve(id, resolution, caller.name)
+    return done(request, "/console", "Sent and resolved." if resolution.response else "Resolved.")
+
+
+@router.post("/issues/{id}/take-over")
+def take_over_issue(request: Request, desk: TheDesk, caller: Staff, id: Id, form: Typed) -> Response:
+    ticket = desk.issues.take_over(id, caller.name, _response(form) if "response" in form else None)
+    return done(request, f"/console/tickets/{ticket.id}", "It is yours. The agent will not answer on it.")
+
+
+@router.post("/issues/{id}/resolve")
+def resolve_issue(request: Request, desk: TheDesk, caller: Staff, id: Id, form: Typed, named: NamedSources) -> Response:
+    desk.issues.resolve(id, _resolution(form, named), caller.name)
+    return done(request, f"/console/issues/{id}", "Resolved.")
+
+
+def _response(form: dict[str, str]) -> str:
+    if not (response := parsed(Resolution, {"response": form.get("response")}).response):
+        raise Refused("Write a reply first.")
+    return response
+
+
+def _resolution(form: dict[str, str], named: list[str] | None) -> Resolution:
+    response = _response(form) if "send" in form else None
+    return parsed(Resolution, {"response": response, "source_ids": named, "successful": "one_off" not in form})
+
+
+def _suggested(desk: Desk, case: CaseView) -> list[Citation]:
+    """The draft's sources while they exist, and then the nearest others."""
+    drafted = case.ticket.draft.sources if case.ticket and case.ticket.draft else []
+    held = {one.id for one in desk.knowledge.titles()} if drafted else set()
+    nearest = desk.search(case.issue.question, _SUGGESTED) if case.issue.question else []
+    sources = {one.id: one for one in [*(one for one in drafted if one.id in held), *nearest]}
+    return list(sources.values())[: max(_SUGGESTED, len(drafted))]

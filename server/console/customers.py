@@ -1,0 +1,51 @@
+"""A customer's page: history, summary, export and erasure. It is found by id, so that no URL holds an address."""
+
+from urllib.parse import quote
+
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel
+
+from tierone.domain.fields import Email
+from tierone.server.api.parameters import Id
+from tierone.server.auth import ADMIN, TheDesk
+from tierone.server.console.render import Typed, done, parsed, render
+
+router = APIRouter(prefix="/console/customers")
+
+
+class _Owner(BaseModel):
+    email: Email
+
+
+@router.get("/{id}")
+def customer_page(request: Request, desk: TheDesk, id: Id, summary: bool = False) -> Response:
+    """A summary that needs Groq or Hindsight is made only when it is asked for."""
+    view, settings = desk.views.customer(id), desk.settings
+    is_quick = not (settings.groq_api_key or settings.hindsight_url)
+    made = desk.customers.summarise(view.customer.email) if view.customer.verified and (summary or is_quick) else None
+    return render(request, "console/customer.html", view=view, summary=made)
+
+
+@router.get("/{id}/export")
+def export_customer(desk: TheDesk, id: Id) -> Response:
+    view = desk.views.customer(id)
+    record = desk.customers.conversation(view.conversation_id)
+    headers = {
+        "Content-Disposition": f'attachment; filename="customer-{view.customer.id}.json"',
+        "Cache-Control": "no-store",
+    }
+    return Response(record.model_dump_json(indent=2), media_type="application/json", headers=headers)
+
+
+@router.post("/{id}/link")
+def link_conversation(request: Request, desk: TheDesk, id: Id, form: Typed) -> Response:
+    email = parsed(_Owner, form).email
+    desk.customers.link(desk.views.customer(id).conversation_id, email)
+    page = f"/console/issues/{quote(form['issue'], '')}" if "issue" in form else f"/console/customers/{id}"
+    return done(request, page, "Linked. It is now part of the customer's record.")
+
+
+@router.post("/{id}/erase", dependencies=ADMIN)
+def erase_customer(request: Request, desk: TheDesk, id: Id) -> Response:
+    desk.erasure.erase(desk.views.customer(id).customer.email)
+    return done(request, "/console/customers", "Erased.")
