@@ -1,7 +1,8 @@
 """Which issue a message belongs to."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
+from typing import NamedTuple
 
 from tierone.domain.entities import same_order
 from tierone.domain.intent import Intent
@@ -10,28 +11,46 @@ from tierone.domain.rules import Rules
 from tierone.domain.turn import Incoming
 
 # What each pointer adds to the likeness of a message and an issue.
-_SAME_ORDER, _OTHER_ORDER = 0.4, -0.4
-_SAME_THREAD = 0.3
-_ANSWERS_QUESTION = 0.2
-_SAME_SITTING = 0.05
-_LATEST_FAILED = 0.25
-_SAME_CATEGORY = 0.05
-_NAMED_CATEGORY = 0.25
+_SAME_ORDER, _OTHER_ORDER = 0.5, -0.5
+_SAME_THREAD = 0.4
+_ANSWERS_QUESTION = 0.3
+_LATEST_FAILED = 0.3
+_NAMED_CATEGORY = 0.3
+_LEANS, _RETURNS, _CHANGES = 0.1, 0.35, -0.4
+# People retell a problem in new words, while two questions in much the same words are still two questions.
+_SAME_TROUBLE, _QUESTION = 0.17, -0.15
+_RESOLVED = -0.05
+
+# The chance from which a message is taken to lean on the last one, within a sitting and after it.
+_LEANS_IN_SITTING, _LEANS_LATER = 0.3, 0.5
+_CHANGES_SUBJECT = 0.5
 
 
-def place(
-    message: Incoming,
-    intent: Intent,
-    issues: Sequence[Issue],
-    likeness: Mapping[str, float],
-    rules: Rules,
-    *,
-    named_category: bool = False,
-) -> Issue | None:
-    """One of `issues`, which come latest first, or nothing if the message is about something new.
+class Continuity(NamedTuple):
+    """The chances, from its wording alone, of the ways in which a message can go on from earlier ones."""
 
-    With `named_category`, a person has said that the message is of the category of all these issues.
-    """
+    leans: float = 0.0
+    """It needs the last message to make sense: "on the second floor", "does that include tax?"."""
+    returns: float = 0.0
+    """It names a matter that was raised before: "the oven is still cold"."""
+    changes: float = 0.0
+    """It announces a new matter: "also, ...", "another question"."""
+
+
+class Clues(NamedTuple):
+    """What the models make of a message beside the customer's issues."""
+
+    likeness: Mapping[str, float]
+    """To each issue, by its id."""
+    continuity: Continuity = Continuity()
+    troubles: Collection[str] = ()
+    """The ids of issues that are known to have begun with a problem, and not with a question."""
+    named_category: bool = False
+    """A person has said that the message is of the category of all these issues."""
+
+
+def place(message: Incoming, intent: Intent, issues: Sequence[Issue], clues: Clues, rules: Rules) -> Issue | None:
+    """One of `issues`, which come latest first, or nothing if the message is about something new."""
     if message.issue_id or not issues:
         return next((issue for issue in issues if issue.id == message.issue_id), None)
     latest = next((issue for issue in issues if issue.id == message.thread_issue_id), issues[0])
@@ -42,25 +61,47 @@ def place(
         return latest
 
     def score(issue: Issue) -> float:
-        is_latest = issue is latest
         return (
-            likeness[issue.id]
-            + _order_evidence(issue, intent)
+            _same_matter(issue, intent, clues)
             + _SAME_THREAD * (issue.id == message.thread_issue_id)
-            + _ANSWERS_QUESTION * (is_latest and issue.awaits_answer)
-            + _SAME_SITTING * (is_latest and ongoing)
-            + _LATEST_FAILED * (is_latest and intent.says("answer_failed"))
-            + _SAME_CATEGORY * (issue.category == intent.category)
-            + _NAMED_CATEGORY * (named_category and issue.status != "resolved")
+            + _ANSWERS_QUESTION * (issue is latest and issue.awaits_answer)
+            + _LATEST_FAILED * (issue is latest and intent.says("answer_failed"))
         )
 
     likeliest = max(issues, key=score)
     if score(likeliest) >= rules.same_issue_likeness:
         return likeliest
+    return latest if _goes_on_from(latest, intent, clues.continuity, ongoing=ongoing) else None
+
+
+def _same_matter(issue: Issue, intent: Intent, clues: Clues) -> float:
+    unresolved, is_problem = issue.status != "resolved", intent.urgency != "low"
+    like_trouble = unresolved and issue.id in clues.troubles and issue.category == intent.category
+    leans, returns, changes = clues.continuity
+    return (
+        clues.likeness[issue.id]
+        + _order_evidence(issue, intent)
+        + _SAME_TROUBLE * (is_problem and like_trouble)
+        + _QUESTION * (not (is_problem or like_trouble)) * (1 - max(leans, returns))
+        + _RESOLVED * (not unresolved)
+        + _LEANS * leans
+        + _RETURNS * returns
+        + _CHANGES * changes
+        + _NAMED_CATEGORY * (clues.named_category and unresolved)
+    )
+
+
+def _goes_on_from(latest: Issue, intent: Intent, continuity: Continuity, *, ongoing: bool) -> bool:
+    """Whether a message that is like no issue has no subject of its own, and so takes the latest's."""
+    if continuity.changes >= max(_CHANGES_SUBJECT, continuity.leans):
+        return False
     if intent.has_subject:
-        return None
-    wants_person = intent.says("asked_for_human") and latest.status != "resolved"
-    return latest if ongoing or wants_person or intent.says("follow_up", "answer_failed") else None
+        needed = _LEANS_IN_SITTING if ongoing and latest.status != "resolved" else _LEANS_LATER
+        return continuity.leans >= needed and _order_evidence(latest, intent) >= 0
+    if intent.says("follow_up", "answer_failed") or (intent.says("asked_for_human") and latest.status != "resolved"):
+        return True
+    # "My invoice" says too little to search, but enough to leave a question about passwords.
+    return ongoing and (intent.category in ("other", latest.category) or not latest.has_subject)
 
 
 def ongoing_issue(message: Incoming, issues: Sequence[Issue], rules: Rules) -> Issue | None:

@@ -51,11 +51,11 @@ class Classifier:
         if corrections != self._corrections:
             own = self._from_settings + [(text, name) for text, name in corrections if name in self._categories]
             slot = f"messages-{zlib.crc32(repr(self._from_settings).encode()):x}{'-corrected' if corrections else ''}"
-            self._head = _extended(slot, self._embedder, own) if own else _built_in_head(self._embedder)
+            self._head = _extended(slot, self._embedder, own) if own else built_in_head(self._embedder)
             self._corrections = corrections
 
     def read(self, text: str) -> Reading:
-        chances = self._chances(_plain(text))
+        chances = self._chances(plain(text))
         found = {label for label, chance in chances.items() if chance >= _cut(label)}
         category, confidence = best(chances, "category")
         intent = Intent(
@@ -103,7 +103,7 @@ def _blend(whole: float, clause: float) -> float:
     return float(whole**_SAY_OF_WHOLE * clause ** (1 - _SAY_OF_WHOLE))
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """Decorative letters and a phone's curly apostrophes, as the examples spell them."""
     return unicodedata.normalize("NFKC", text).replace("’", "'")
 
@@ -132,7 +132,7 @@ def _labels(row: Mapping[str, str]) -> set[str]:
 
 
 @cache
-def _built_in(embedder: Embedder) -> tuple[Features, dict[str, Vectors]]:
+def built_in_examples(embedder: Embedder) -> tuple[Features, dict[str, Vectors]]:
     rows = read_examples("messages")
     texts, labels = [row["text"] for row in rows], [_labels(row) for row in rows]
     targets = {name: np.array([name in own for own in labels], np.float32) for name in sorted(set().union(*labels))}
@@ -140,16 +140,16 @@ def _built_in(embedder: Embedder) -> tuple[Features, dict[str, Vectors]]:
 
 
 @cache
-def _built_in_head(embedder: Embedder) -> Head:
-    return Head("messages", embedder, *_built_in(embedder))
+def built_in_head(embedder: Embedder) -> Head:
+    return Head("messages", embedder, *built_in_examples(embedder))
 
 
 def _extended(slot: str, embedder: Embedder, examples: Sequence[tuple[str, str]]) -> Head:
     """These examples say only their category. For the other labels they repeat what the built-in head says."""
-    built_in, targets = _built_in(embedder)
-    more = Features.of(embedder, [_plain(text) for text, _ in examples])
+    built_in, targets = built_in_examples(embedder)
+    more = Features.of(embedder, [plain(text) for text, _ in examples])
     given = np.array([f"category:{name}" for _, name in examples])
-    head = _built_in_head(embedder)
+    head = built_in_head(embedder)
     added = dict(zip(head.labels, head.scores(more).T, strict=True))
     for label in sorted({*given.tolist(), *(label for label in head.labels if label.startswith("category:"))}):
         added[label] = _OWN_EXAMPLE_TARGET * (given == label)

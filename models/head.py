@@ -60,6 +60,9 @@ class Features:
         saved = remembered(f"{name}-features", embedder, [texts, counting], make)
         return cls(texts, saved["vectors"], _whole("letters", saved), _whole("phrases", saved))
 
+    def only(self, rows: list[int]) -> "Features":
+        return Features([self.texts[row] for row in rows], self.vectors[rows], self.letters[rows], self.phrases[rows])
+
     def __add__(self, more: "Features") -> "Features":
         return Features(
             [*self.texts, *more.texts],

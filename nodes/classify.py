@@ -4,7 +4,7 @@ from tierone.domain.intent import Intent, Reading
 from tierone.domain.issues import Issue, is_return, with_message
 from tierone.domain.placement import as_part_of, place, search_query
 from tierone.domain.turn import Incoming, Recalled
-from tierone.models.likeness import likeness
+from tierone.models.likeness import clues_for
 from tierone.nodes.services import Services, Update
 
 
@@ -40,11 +40,8 @@ def find_issue(
     *,
     named_category: bool = False,
 ) -> Issue | None:
-    alike = {
-        issue.id: max(likeness(services.embedder, text, words) for words in {issue.question, issue.topic})
-        for issue in issues
-    }
-    return place(message, intent, issues, alike, services.settings, named_category=named_category)
+    clues = clues_for(services.embedder, text, issues)._replace(named_category=named_category)
+    return place(message, intent, issues, clues, services.settings)
 
 
 def _unless_knowledge_knows_better(reading: Reading, text: str, turn: Recalled, services: Services) -> Intent:

@@ -440,3 +440,113 @@
     - {text: "looks ok now, thanks", channel: chat, after: 7, issue: A}
     - {text: "Can I get an invoice for the installation?", channel: chat, after: 1, issue: B}
     - {text: "I spoke too soon. The heating timetable has wiped itself again.", channel: email, after: 2700, issue: A}
+- name: billing-days-apart
+  turns:
+    - {text: "My invoice shows the wrong company name.", channel: email, after: 0, issue: A}
+    - {text: "Can I switch from monthly to annual billing?", channel: email, after: 2000, issue: B}
+    - {text: "My card expires next month, where do I enter the new one?", channel: chat, after: 2500, issue: C}
+- name: billing-two-problems
+  turns:
+    - {text: "I was charged a late fee although I paid on time.", channel: email, after: 0, issue: A}
+    - {text: "My discount code was rejected at checkout.", channel: chat, after: 3000, issue: B}
+    - {text: "Customer wants the penalty for late payment taken off.", channel: phone, after: 1500, issue: A}
+- name: billing-refund-then-receipt
+  turns:
+    - {text: "How long do refunds take?", channel: chat, after: 0, issue: A}
+    - {text: "Where can I download my invoices?", channel: chat, after: 1500, issue: B}
+    - {text: "Do your prices include VAT?", channel: chat, after: 1500, issue: C}
+- name: billing-overcharge-reworded
+  turns:
+    - {text: "My bill is 30 higher than the price I signed up for", channel: chat, after: 0, issue: A}
+    - {text: "Hello, you have taken more from me this month than my contract says. Please explain.", channel: email, after: 1500, issue: A}
+    - {text: "Customer disputes the amount of the latest bill.", channel: phone, after: 1500, issue: A}
+- name: billing-after-cancelling
+  turns:
+    - {text: "I cancelled last month but you charged me anyway", channel: chat, after: 0, issue: A}
+    - {text: "A payment was collected on the 3rd even though my subscription had ended.", channel: email, after: 1400, issue: A}
+    - {text: "Caller wants back the money taken after cancellation.", channel: phone, after: 1400, issue: A}
+- name: billing-card-refused
+  turns:
+    - {text: "my card gets declined when I renew", channel: chat, after: 0, issue: A}
+    - {text: "I am unable to pay for my subscription, the payment fails each time.", channel: email, after: 2000, issue: A}
+    - {text: "Do you offer a discount for charities?", channel: email, after: 2000, issue: B}
+- name: technical-days-apart
+  turns:
+    - {text: "The app crashes when I open the camera", channel: chat, after: 0, issue: A}
+    - {text: "Notifications arrive hours late on my tablet.", channel: email, after: 2800, issue: B}
+    - {text: "dark mode makes the menu text invisible", channel: chat, after: 2800, issue: C}
+- name: technical-same-device
+  turns:
+    - {text: "My watch won't charge", channel: chat, after: 0, issue: A}
+    - {text: "The watch shows the wrong time zone since I flew home", channel: chat, after: 4000, issue: B}
+    - {text: "The charger still does nothing, the battery is now flat.", channel: email, after: 1000, issue: A}
+- name: technical-sync-reworded
+  turns:
+    - {text: "My notes aren't syncing between phone and laptop", channel: chat, after: 0, issue: A}
+    - {text: "Changes that I make on one device never show up on the other.", channel: email, after: 1500, issue: A}
+    - {text: "The pen has stopped writing", channel: chat, after: 1500, issue: B}
+- name: technical-car
+  turns:
+    - {text: "Caller says the car's charging cable will not lock in.", channel: phone, after: 0, issue: A}
+    - {text: "The navigation maps are three years out of date. How do I update them?", channel: email, after: 3000, issue: B}
+    - {text: "any progress on the charge port?", channel: chat, after: 1000, issue: A}
+- name: account-days-apart
+  turns:
+    - {text: "How do I change my password?", channel: chat, after: 0, issue: A}
+    - {text: "How do I change my email address?", channel: chat, after: 1600, issue: B}
+    - {text: "How do I delete my account?", channel: chat, after: 1600, issue: C}
+- name: account-two-problems
+  turns:
+    - {text: "I am not receiving the verification text.", channel: email, after: 0, issue: A}
+    - {text: "My profile photo is showing sideways.", channel: email, after: 3000, issue: B}
+    - {text: "still no SMS code, I can't log in", channel: chat, after: 600, issue: A}
+- name: faq-delivery-questions
+  turns:
+    - {text: "Do you ship to Ireland?", channel: chat, after: 0, issue: A}
+    - {text: "What is your returns policy?", channel: chat, after: 2, issue: B}
+    - {text: "Does the tablet come with a warranty?", channel: chat, after: 2, issue: C}
+- name: faq-quick-questions
+  turns:
+    - {text: "What are your opening hours?", channel: chat, after: 0, issue: A}
+    - {text: "Do you sell gift cards?", channel: chat, after: 0, issue: B}
+    - {text: "How do I reset my password?", channel: chat, after: 0, issue: C}
+- name: faq-days-apart
+  turns:
+    - {text: "Can I bring my own food to the park?", channel: email, after: 0, issue: A}
+    - {text: "Are there lockers near the entrance?", channel: email, after: 3000, issue: B}
+    - {text: "Is the park open in January?", channel: email, after: 3000, issue: C}
+- name: delivery-then-fault
+  turns:
+    - {text: "My parcel hasn't arrived", channel: chat, after: 0, issue: A}
+    - {text: "the delivery is now four days overdue", channel: chat, after: 1500, issue: A}
+    - {text: "The lamp I got from you flickers on its lowest setting.", channel: email, after: 4000, issue: B}
+- name: complaint-reworded
+  turns:
+    - {text: "The cleaner you sent broke a vase and said nothing.", channel: email, after: 0, issue: A}
+    - {text: "Caller wants compensation for an ornament smashed during a clean.", channel: phone, after: 2900, issue: A}
+    - {text: "can I move next week's clean to Thursday", channel: chat, after: 1500, issue: B}
+- name: billing-quick-questions
+  turns:
+    - {text: "Which payment methods do you accept?", channel: chat, after: 0, issue: A}
+    - {text: "How do I get a VAT invoice?", channel: chat, after: 1, issue: B}
+    - {text: "How do I cancel my subscription?", channel: chat, after: 1, issue: C}
+- name: utility-two-matters
+  turns:
+    - {text: "My smart meter display has gone blank.", channel: email, after: 0, issue: A}
+    - {text: "I am moving house on the 20th. What do I need to do?", channel: email, after: 2000, issue: B}
+    - {text: "Customer says the in-home screen for the meter shows nothing.", channel: phone, after: 2000, issue: A}
+- name: school-two-matters
+  turns:
+    - {text: "I cannot see my daughter's timetable in the parent app.", channel: email, after: 0, issue: A}
+    - {text: "I paid for the museum trip but it shows as outstanding.", channel: email, after: 1500, issue: B}
+    - {text: "the trip payment is marked unpaid, I have the bank receipt", channel: chat, after: 1500, issue: B}
+- name: bank-two-matters
+  turns:
+    - {text: "My new card hasn't come in the post", channel: chat, after: 0, issue: A}
+    - {text: "A transfer to my landlord is stuck on pending", channel: chat, after: 3000, issue: B}
+    - {text: "What is the daily cash limit?", channel: chat, after: 3000, issue: C}
+- name: shop-two-refunds
+  turns:
+    - {text: "The shirt I ordered came in the wrong size.", channel: email, after: 0, issue: A}
+    - {text: "I was charged for express delivery but chose standard.", channel: email, after: 4000, issue: B}
+    - {text: "I paid for next day shipping that I never selected", channel: chat, after: 900, issue: B}
