@@ -18,7 +18,7 @@ from tierone.domain.tone import touches
 from tierone.domain.turn import Meter, Recalled, Turn
 from tierone.models.allowance import ASIDE, MESSAGE_TO_ANSWER, MESSAGE_TO_CLASSIFY, affordable, quoted, said
 from tierone.models.groq_calls import GroqCaller
-from tierone.models.groq_outputs import Answer, Assessment, Classification, Digest, Note, classification_into
+from tierone.models.groq_outputs import Assessment, Classification, Digest, Note, answer_citing, classification_into
 from tierone.models.support import SupportCheck
 
 _MARKUP = re.compile(r"\*\*|`|^#+ | ?[\[【(]S\d+(?:, ?S\d+)*[\]】)]", re.M)
@@ -65,7 +65,7 @@ class GroqModel:
             "approaches": [said(pattern.approach, ASIDE) for pattern in turn.patterns],
             "sources": {name: quoted(passage) for name, passage in given.items()},
         }
-        answer = self._call(Answer, prompt("draft"), data, turn.meter)
+        answer = self._call(answer_citing(tuple(given)), prompt("draft"), data, turn.meter)
         # Models name the facts among their sources, which is no fault where there are some.
         allowed = {*given, "account_facts"} if turn.facts.lines else {*given}
         if not allowed.issuperset(answer.cited):
@@ -84,8 +84,8 @@ class GroqModel:
             return None
         sources = [quoted(passage) for passage in draft.passages]
         links = [source.url for source in draft.sources if source.url]
-        evidence = "\n\n".join([*sources, *turn.facts.lines, *links])
-        if faults := self._support(draft.text, evidence, turn.language).faults:
+        known, facts = "\n\n".join([*sources, *links]), "\n".join(turn.facts.lines)
+        if faults := self._support(draft.text, known, turn.language, facts).faults:
             return draft.model_copy(update={"unsupported": faults})
         data = _inquiry(turn) | {"sources": sources, "reply": draft.text}
         found = self._call(Assessment, prompt("evaluate"), data, turn.meter)

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, create_model
+from pydantic import AfterValidator, BaseModel, BeforeValidator, WithJsonSchema, create_model
 
 from tierone.domain.fields import storable
 from tierone.domain.intent import EntityType, Sentiment, Signal, Urgency
@@ -45,6 +45,13 @@ class Answer(BaseModel):
     can_answer: bool
     reply: Words
     cited: list[Words]
+
+
+@cache
+def answer_citing(names: tuple[str, ...]) -> type[Answer]:
+    """Only a strict model is held to these names, so the citations are still checked on arrival."""
+    name = WithJsonSchema({"type": "string", "enum": list(names)} if names else {"type": "string"})
+    return create_model("Answer", __base__=Answer, cited=(list[Annotated[Words, name]], ...))
 
 
 class Assessment(BaseModel):

@@ -1,111 +1,126 @@
 """The support check: code, not a model, decides whether a written draft says only what its sources say."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass
-from itertools import pairwise
 
-from tierone.domain.figures import digits_for_words, unsupported_figures
+from tierone.domain.figures import unsupported_figures
 from tierone.domain.notes import clip
 from tierone.models.embedder import Embedder
-from tierone.models.head import Head, best
-from tierone.models.words import is_negative, sentences, terms
+from tierone.models.evidence import Evidence, Sentence
+from tierone.models.head import Head
+from tierone.models.words import sentences
 
-_NEAR = 6
-_SAME_SENTENCE = 0.7
 _LONGEST_COURTESY = 160
+_ON_RECORD = 0.7
 _CLAIMS = {"action": "claims an action that was not taken", "hand_off": "announces a hand-off"}
 _CLAUSE_END = re.compile(r"[,;] (?:and|but|so) |; | [—–] |—")
+_PHRASE_END = re.compile(r"[,;:] | [—–] |—")
+# A claim of an action or a hand-off has someone who acts, or a tense of something done or to come.
+_MAY_CLAIM = re.compile(
+    r"(?i)\b(?:i|we|me|our|will|been|being|was|were|has|now|team|someone|(?:is|are) (?:on|\w+ed))\b|['’]ll\b|ed[.!]"
+)
+_SPEAKS_FOR_ITSELF = re.compile(r"\bI\b|\b[Ww]e\b")
+_I_DID = re.compile(r"\bI(?:['’]ve|['’]ll| have| will| just)\b|\b[Ww]e(?:['’]ve| have \w+ed)\b")
+_DONE = re.compile(r"\bI\b|\b(?:has|have) been\b|['’]ve\b")
+# No other common language has these words.
+_ENGLISH = re.compile(r"(?i)\b(?:the|and|you|your|have|been|with|this|that|our|from|it|are|can|i['’](?:ve|ll|m))\b")
 
 
 @dataclass(frozen=True)
 class Support:
     score: float
-    """From 0 to 1: halfway between the support of the weakest sentence and that of the whole."""
+    """From 0 to 1: the mean support of the sentences that state something, weighted by their words; 0 with none."""
     faults: list[str]
 
 
 class SupportCheck:
     def __init__(self, embedder: Embedder, min_support: float) -> None:
+        self._embed, self._min_support = embedder.embed, min_support
         self._claims = Head.from_file("claims", embedder)
-        self._min_support = min_support
 
-    def __call__(self, draft: str, evidence: str, language: str = "en") -> Support:
+    def __call__(self, draft: str, sources: str, language: str = "en", facts: str = "") -> Support:
         """Sentences in another language cannot be compared with the sources here. The evaluation judges those."""
-        faults = [
-            f'"{figure}" is not what the sources say' for figure in unsupported_figures(draft, evidence, language)
-        ]
-        if language != "en":
-            return Support(0.0 if faults else 1.0, faults)
-        source, weighed = _Evidence(evidence), []
-        for sentence in sentences(draft):
-            words = _terms(sentence)
-            if not words or source.quotes(sentence):
-                weighed.append((len(words), 1.0))
-                continue
-            kind = self._kind(sentence)
+        known = f"{sources}\n\n{facts}"
+        faults = [f'"{figure}" is not what the sources say' for figure in unsupported_figures(draft, known, language)]
+        evidence, record = Evidence(known), Evidence(facts)
+        written = [Sentence.of(text) for text in sentences(draft) if language == "en" or _is_english(text)]
+        supported = stated = 0.0
+        for sentence, kind in zip(written, self._kinds(written, evidence), strict=True):
             if kind == "courtesy":
                 continue
-            weighed.append((len(words), support := source.supports(words)))
-            if kind in _CLAIMS:
-                faults.append(f'"{clip(sentence, 100)}" {_CLAIMS[kind]}')
-            elif support < self._min_support:
-                faults.append(f'"{clip(sentence, 100)}" is not in the sources')
-            elif source.contradicts(sentence):
-                faults.append(f'"{clip(sentence, 100)}" reverses what the sources say')
-        return Support(_overall(weighed), faults)
+            support = evidence.supports(sentence.words)
+            supported, stated = supported + support * len(sentence.words), stated + len(sentence.words)
+            if kind in _CLAIMS and not _is_on(record, sentence):
+                faults.append(f'"{clip(sentence.text, 100)}" {_CLAIMS[kind]}')
+            elif fault := self._fault(sentence, support, evidence):
+                faults.append(f'"{clip(sentence.text, 100)}" {fault}')
+        # A bare "Yes, of course!" answers the question, and nothing in it can be checked.
+        if sources and language == "en" and not (stated or faults or re.search(r"\d", draft)):
+            faults.append("it states nothing that its sources say")
+        return Support(supported / max(stated, 1), faults)
 
-    def _kind(self, sentence: str) -> str:
-        """Each clause is read too, so that a courtesy cannot carry a claim or a promise along with it."""
-        clauses = [clause for clause in _CLAUSE_END.split(sentence) if len(clause.split()) > 2]
-        rows = self._claims.chances([sentence, *(clauses if len(clauses) > 1 else [])])
-        kinds = [kind if chance >= 0.5 else "statement" for kind, chance in (best(row, "claims") for row in rows)]
-        if set(kinds) == {"courtesy"} and len(sentence) <= _LONGEST_COURTESY:
-            return "courtesy"
-        return next((kind for kind in kinds if kind in _CLAIMS), "statement")
+    def _fault(self, sentence: Sentence, support: float, evidence: Evidence) -> str | None:
+        if not sentence.words or evidence.quotes(sentence):
+            return None
+        names = evidence.foreign_names(sentence)
+        if names and not sentence.denies:
+            return f"names {names[0]}, which the sources do not offer"
+        # To say "not to Brazil" where the sources list other countries is no invention.
+        if names:
+            support = evidence.supports(Sentence.of(re.sub("|".join(names), "", sentence.text)).words)
+        if support < self._min_support and (support + self._likeness(sentence, evidence)) / 2 < self._min_support:
+            return "is not in the sources"
+        return "reverses what the sources say" if evidence.contradicts(sentence) else None
 
+    def _likeness(self, sentence: Sentence, evidence: Evidence) -> float:
+        """Other words may still say the same."""
+        vector = self._embed(sentence.text)
+        return max((float(vector @ self._embed(other)) for other in evidence.closest(sentence, 2)), default=0.0)
 
-class _Evidence:
-    def __init__(self, text: str) -> None:
-        self._plain = _plain(text)
-        self._sentences = [(set(_terms(sentence)), is_negative(sentence)) for sentence in sentences(text)]
-        self._places = defaultdict(list)
-        for place, word in enumerate(_terms(text)):
-            self._places[word].append(place)
+    def _kinds(self, written: list[Sentence], evidence: Evidence) -> list[str]:
+        """Clauses are read too, so that neither a statement nor a courtesy can carry a claim along with it."""
+        doubtful = [one.text for one in written if self._is_doubtful(one, evidence)]
+        read = self._read([part for text in doubtful for part in _parts(text, _CLAUSE_END)])
+        polite = [text for text in doubtful if read[text] == "courtesy" and len(text) <= _LONGEST_COURTESY]
+        read |= self._read([part for text in polite for part in _parts(text, _PHRASE_END) if part not in read])
+        kinds = {}
+        for text in doubtful:
+            found = [read[part] for part in _parts(text, _CLAUSE_END) + _parts(text, _PHRASE_END) * (text in polite)]
+            otherwise = "courtesy" if text in polite and set(found) == {"courtesy"} else "statement"
+            kinds[text] = next((kind for kind in found if kind in _CLAIMS), otherwise)
+        return [kinds.get(one.text, "statement") for one in written]
 
-    def quotes(self, sentence: str) -> bool:
-        return _plain(sentence) in self._plain and not self.contradicts(sentence)
+    def _is_doubtful(self, sentence: Sentence, evidence: Evidence) -> bool:
+        """Reading a sentence's kind takes most of the time, and a plain, supported one needs no reading."""
+        if evidence.quotes(sentence):
+            return bool(_DONE.search(sentence.text))
+        is_plain = evidence.supports(sentence.words) >= _ON_RECORD and not evidence.contradicts(sentence)
+        return not is_plain or bool(_MAY_CLAIM.search(sentence.text))
 
-    def supports(self, words: list[str]) -> float:
-        """The share of the words that it has, and of their neighbouring pairs that it has near each other."""
-        present = sum(word in self._places for word in words) / len(words)
-        pairs = [self._near(*pair) for pair in pairwise(words)]
-        return (2 * present + sum(pairs) / len(pairs)) / 3 if pairs else present
-
-    def contradicts(self, sentence: str) -> bool:
-        """Whether every sentence that says nearly the same differs from it by a negation."""
-        words = set(_terms(sentence))
-        twins = [no for own, no in self._sentences if len(words & own) >= max(_SAME_SENTENCE * len(words | own), 1)]
-        return bool(twins) and is_negative(sentence) not in twins
-
-    def _near(self, one: str, other: str) -> bool:
-        others = set(self._places.get(other, ()))
-        return any(others.intersection(range(at - _NEAR, at + _NEAR + 1)) for at in self._places.get(one, ()))
-
-
-def _terms(text: str) -> list[str]:
-    """Numbers are left to the check of figures."""
-    return [word for word in terms(digits_for_words(text)) if len(word) > 1 and not word[0].isdigit()]
-
-
-def _plain(text: str) -> str:
-    return re.sub(r"[\W_]+", " ", f" {text.lower()} ")
+    def _read(self, texts: list[str]) -> dict[str, str]:
+        rows = self._claims.chances(texts) if texts else []
+        return {text: _kind(text, row) for text, row in zip(texts, rows, strict=True)}
 
 
-def _overall(weighed: list[tuple[int, float]]) -> float:
-    words = sum(count for count, _ in weighed)
-    if not words:
-        return 1.0
-    # A sentence of few words says little either way, so it is drawn towards a fair score.
-    weakest = min((count * support + 3 * 0.8) / (count + 3) for count, support in weighed)
-    return (weakest + sum(count * support for count, support in weighed) / words) / 2
+def _kind(text: str, chances: dict[str, float]) -> str:
+    """Sources do not say "I have", so with those words less is needed to call it a claim."""
+    claims = {kind: chances[f"claims:{kind}"] for kind in _CLAIMS}
+    if chances["claims:courtesy"] >= max(0.5, *chances.values()):
+        return "courtesy"
+    if sum(claims.values()) >= (0.1 if _I_DID.search(text) else max(0.5, chances["claims:statement"])):
+        return max(claims, key=claims.__getitem__)
+    return "statement"
+
+
+def _parts(text: str, end: re.Pattern[str]) -> list[str]:
+    return list(dict.fromkeys([text, *(part for part in end.split(text) if len(part.split()) > 2)]))
+
+
+def _is_on(record: Evidence, sentence: Sentence) -> bool:
+    """That an order has been shipped or refunded is a fact, and no claim, where the customer's record says so."""
+    return record.supports(sentence.words) >= 0.75 and not _SPEAKS_FOR_ITSELF.search(sentence.text)
+
+
+def _is_english(text: str) -> bool:
+    """A draft does not escape the check because a model was talked into calling it Spanish."""
+    return len(_ENGLISH.findall(text)) >= max(len(text.split()) / 7, 1)
