@@ -54,20 +54,25 @@ def _welcome(desk: "Desk", url: str) -> None:
 def _play(desk: "Desk", story: "Story") -> None:
     from tierone.cli.output import out, why
     from tierone.desk.demo_history import introduce
-    from tierone.domain.inquiry import Inquiry
 
     introduce(desk, story)
     out.print()
     out.rule(story.who, align="left", style="dim")
-    for text in story.says:
-        reply = desk.ask(Inquiry(email=story.email, text=text, verified=True))
+    for turn, text in enumerate(story.says):
+        reply = desk.ask(story.inquiry(turn))
         turns = desk.views.explanations(reply.issue_id) if reply.issue_id else []
-        reasons = [sentence for turn in turns[-1:] for sentence in turn.trace.rules.values()]
+        reasons = [sentence for last in turns[-1:] for sentence in last.trace.rules.values()]
         if reply.type == "automated" and turns:
             reasons = [f"That is over the line of {turns[-1].trace.line:.2f}, and no rule for handing over fired."]
-        _say("Customer", text, "bold")
-        _say("Tierone", reply.message, "")
+        _say(f"By {story.channel_of(turn)}", text, "bold")
+        _say("Tierone", _shortened(reply.message), "")
         _say("Why", "\n".join([why(reply), *reasons]), "yellow" if reply.ticket_id else "green")
+
+
+def _shortened(message: str) -> str:
+    """The start of a long answer, and its end, which has the link."""
+    lines = [line for line in message.splitlines() if line]
+    return "\n".join(lines if len(lines) < 8 else [*lines[:4], f"[{len(lines) - 6} more lines]", *lines[-2:]])
 
 
 def _say(who: str, words: str, style: str) -> None:

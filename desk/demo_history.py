@@ -39,17 +39,23 @@ class Story(BaseModel):
     says: list[str]
     at: float = 0
     gap: float = 0.02
-    channel: Channel = "chat"
-    channels: list[Channel] = []
+    channels: list[Channel] = ["chat"]
     verified: bool = True
     staff: Handling | None = None
-    approve: bool = False
+    approve: str | None = None
+    """The title under which its proposal is approved."""
     reject: bool = False
 
     @property
     def email(self) -> str:
         """As in customers.csv."""
         return f"{self.who.removesuffix(' Sample').lower().replace(' ', '.')}@example.com"
+
+    def channel_of(self, turn: int) -> Channel:
+        return self.channels[turn % len(self.channels)]
+
+    def inquiry(self, turn: int) -> Inquiry:
+        return Inquiry(email=self.email, text=self.says[turn], verified=self.verified, channel=self.channel_of(turn))
 
 
 class Script(BaseModel):
@@ -97,7 +103,7 @@ class _Player:
         self._random.shuffle(asked)
         for place, ((question, source), who) in enumerate(zip(asked, cycle(people))):
             at = _WEEKS * 168 * (1 - (place + self._random.uniform(0.1, 0.9)) / len(asked))
-            story = Story(who=who, says=[question], channel="email" if self._random.random() < 0.3 else "chat")
+            story = Story(who=who, says=[question], channels=["email" if self._random.random() < 0.3 else "chat"])
             self._at(-at, self._everyday, story, source)
         for story in script.stories:
             for turn in range(len(story.says)):
@@ -127,7 +133,7 @@ class _Player:
         )
 
     def _story(self, story: Story, turn: int) -> None:
-        if story.channels and story.channels[turn] == "phone":
+        if story.channel_of(turn) == "phone":
             self._desk.contacts.record(Interaction(email=story.email, channel="phone", text=story.says[turn]))
             return
         reply = self._say(story, turn)
@@ -145,7 +151,7 @@ class _Player:
             )
         for proposal in [one for one in desk.teaching.proposals().items if one.issue_id == issue_id]:
             if story.approve:
-                desk.teaching.approve(proposal.id, Approval())
+                desk.teaching.approve(proposal.id, Approval(title=story.approve))
             elif story.reject:
                 desk.teaching.reject(proposal.id)
 
@@ -155,10 +161,7 @@ class _Player:
 
     def _say(self, story: Story, turn: int) -> Reply:
         introduce(self._desk, story)
-        channel = story.channels[turn] if story.channels else story.channel
-        return self._desk.ask(
-            Inquiry(email=story.email, text=story.says[turn], verified=story.verified, channel=channel)
-        )
+        return self._desk.ask(story.inquiry(turn))
 
     def _at(self, hours: float, action: Callable[..., object], *arguments: object) -> None:
         self._events.enterabs(min(hours * _HOUR, 0), 0, action, arguments)

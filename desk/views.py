@@ -1,5 +1,6 @@
 """What the pages show. Every query is bounded, whatever the size of the history."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -36,6 +37,9 @@ from tierone.stores.tables import CustomerRow, IssueRow, MessageRow, ProposalRow
 LISTED = 50
 
 _MESSAGES, _URGENT = 150, 20
+_TICKET_ID = re.compile(r"(?=\d*[a-f-])[0-9a-f]{8}[0-9a-f-]*")
+# Reviews are few, so each figure on them also draws on the periods before.
+_REVIEWED_PERIODS = 4
 _NEEDS_STAFF = ["pending", "assigned"]
 _STATUSES = {
     "open": _NEEDS_STAFF,
@@ -73,7 +77,9 @@ class Views:
             query = query.where(TicketRow.imported.is_(False))
         query = query.options(selectinload(TicketRow.customer)).order_by(TicketRow.position, TicketRow.seq)
         with self._db.read() as session:
-            found = _found(session, wanted, TicketRow.customer_id, TicketRow.inquiry, TicketRow.response, TicketRow.id)
+            found = _found(session, wanted, TicketRow.customer_id, TicketRow.inquiry, TicketRow.response)
+            if _TICKET_ID.fullmatch(wanted.q):
+                found = [TicketRow.id.between(wanted.q, f"{wanted.q}g")]
             return listed(session, query.where(*found), _queued, cursor, limit)
 
     def queue_counts(self, me: str) -> dict[str, int]:
@@ -149,7 +155,8 @@ class Views:
         automated.add(True, 1, sent)
         automated.add(False, 1, handed_over)
         columns, reviewed = (ReviewRow.correct, ReviewRow.chance), 0
-        judged = select(*columns, func.count()).where(ReviewRow.created_at > start, ReviewRow.created_at <= end)
+        since = end - (end - start) * _REVIEWED_PERIODS
+        judged = select(*columns, func.count()).where(ReviewRow.created_at > since, ReviewRow.created_at <= end)
         for correct, chance, count in session.execute(judged.group_by(*columns)):
             if correct is not None:
                 wrong.add(not correct, 1 / chance, count)
@@ -157,6 +164,7 @@ class Views:
         return Period(
             start=start,
             end=end,
+            reviews_since=since,
             automated=_estimate(automated, sent + handed_over, level),
             wrong=_estimate(wrong, reviewed, level),
         )

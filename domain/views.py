@@ -115,5 +115,6 @@ class Period(BaseModel):
 
     start: datetime
     end: datetime
+    reviews_since: datetime
     automated: Estimate | None = Field(description="Automatic answers, of those and hand-offs.")
-    wrong: Estimate | None = Field(description="Of the answers that were sent and reviewed, weighted by their draw.")
+    wrong: Estimate | None = Field(description="Of the reviewed answers since `reviews_since`, weighted by their draw.")

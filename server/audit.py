@@ -1,7 +1,6 @@
 """Recording who did what, for every route that changes or exports something."""
 
 from collections.abc import AsyncIterator
-from functools import partial
 
 from anyio import to_thread
 from fastapi import Depends, Request
@@ -16,16 +15,20 @@ _UNRECORDED = {"search_list", "summarise_customer", "add_staff", "change_staff",
 _EXPORTS = {"export_customer", "get_conversation"}
 # From an API key these are the customers' own traffic, which would bury what staff did.
 _TRAFFIC = {"/v1/mail", "/v1/interactions", "/escalate/{email}", "/v1/issues/{id}/feedback"}
-# Their bodies hold no customer's words.
-_QUOTED = {"pin_threshold", "change_automation", "add_key", "change_ticket", "judge_review", "set_outcome"}
-_QUOTED_FIELDS = (
-    "threshold", "max_wrong_rate", "draft_only", "name", "scope", "assignee", "category", "priority", "correct", "outcome"
-)  # fmt: skip
+# Fields of a JSON body that are worth keeping, and hold no customer's words.
+_QUOTED = {
+    "pin_threshold": ["threshold"],
+    "change_automation": ["max_wrong_rate", "draft_only"],
+    "add_key": ["name", "scope"],
+    "change_ticket": ["assignee", "category", "priority"],
+    "judge_review": ["correct"],
+    "set_outcome": ["outcome"],
+}
 
 
-def describe(request: Request, *, action: str = "", subject: str = "", **details: object) -> None:
+def describe(request: Request, *, subject: str = "", **details: object) -> None:
     """For a route whose name and path do not say it all. Give it no customer's address or words."""
-    request.state.audit = {"action": action, "subject": subject, "detail": _listed(details)}
+    request.state.audit = {"subject": subject, "detail": _listed(details)}
 
 
 async def _audited(request: Request, desk: TheDesk, caller: Staff) -> AsyncIterator[None]:
@@ -36,17 +39,19 @@ async def _audited(request: Request, desk: TheDesk, caller: Staff) -> AsyncItera
     if route.name in _UNRECORDED or is_traffic or (request.method in READING and route.name not in _EXPORTS):
         return
     told = getattr(request.state, "audit", {})
-    detail = told.get("detail") or (await _quoted(request) if route.name in _QUOTED and not told else "")
+    detail = told.get("detail") or (
+        await _quoted(request, _QUOTED[route.name]) if route.name in _QUOTED and not told else ""
+    )
     subject = told.get("subject") or await to_thread.run_sync(_subject, desk, request)
-    await to_thread.run_sync(partial(desk.staff.record, caller.name, told.get("action") or route.name, subject, detail))
+    await to_thread.run_sync(desk.staff.record, caller.name, route.name, subject, detail)
 
 
 AUDITED = Depends(_audited, scope="function")
 
 
-async def _quoted(request: Request) -> str:
+async def _quoted(request: Request, fields: list[str]) -> str:
     body = await request.json()
-    return _listed({name: body[name] for name in _QUOTED_FIELDS if name in body})
+    return _listed({name: body[name] for name in fields if name in body})
 
 
 def _listed(details: dict[str, object]) -> str:

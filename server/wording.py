@@ -38,6 +38,11 @@ def percent(share: float | None) -> str:
     return "–" if share is None else f"{round(share * 100, 1 if share < 0.1 else None):g}%"
 
 
+def sure(chance: float | None) -> str:
+    """Rounded down, so that no draft seems certain, or at a line that it is under."""
+    return f"{int((chance or 0) * 100 + 1e-9)}%"
+
+
 def duration(seconds: float | None) -> str:
     return "–" if seconds is None else format_timedelta(timedelta(seconds=seconds), format="short", locale="en")
 
@@ -66,5 +71,5 @@ def ago(context: Context, moment: datetime) -> Markup:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    one.__name__: one for one in (label, linked, percent, duration, initials, tint, day, ago, clip)
+    one.__name__: one for one in (label, linked, percent, sure, duration, initials, tint, day, ago, clip)
 }

@@ -133,31 +133,35 @@ everyday:
 # `at` is in hours before now, and each message follows `gap` hours after the last. `staff` is what they then did.
 stories:
   - {who: Ada Sample, at: 700, says: ["How do I export my notes as a PDF?", "Perfect, thank you!"]}
-  - {who: Ada Sample, at: 330, channel: email, says: ["Does the warranty cover a worn pen tip?"]}
+  - {who: Ada Sample, at: 330, channels: [email], says: ["Do you sell gift cards?"]}
   - who: Ada Sample
     at: 50
     gap: 24.7
     channels: [chat, phone, email]
     says: ["My notes are not syncing", "Rang to say that the notes are still not syncing.", "My notes are still not syncing, and I have tried what you sent."]
     staff: {by: Sam Sample, note: "Her tablet last reached the server on Tuesday. I have asked engineering to look at her index."}
-  - {who: Greta Fictional, at: 610, says: ["Can I get my initials engraved on the pen?"], staff: {resolve: "We do not engrave pens or covers. Any engraver can mark the metal band of the pen, and that does not affect the warranty."}, approve: true}
+  - {who: Wen Fictional, at: 640, <<: &sync {gap: 22, channels: [chat, email], says: ["My notes are not syncing", "My notes are still not syncing. That didn't work.", "My notes still do not sync."], staff: {resolve: "We have repaired your sync index from our side. Tap Sync now once more.", one_off: true}}}
+  - {who: Yara Fictional, at: 520, <<: *sync}
+  - {who: Zeno Fictional, at: 400, <<: *sync}
+  - {who: Elif Fictional, at: 250, <<: *sync}
+  - {who: Greta Fictional, at: 610, says: ["Can I get my initials engraved on the pen?"], staff: {resolve: "We do not engrave pens or covers. Any engraver can mark the metal band of the pen, and that does not affect the warranty."}, approve: Engraving}
   - {who: Hugo Fictional, at: 420, says: ["Is the tablet waterproof?"], staff: {resolve: "The Quill is not waterproof. It survives light splashes, but keep it out of the rain and the bath."}}
   - {who: Imani Fictional, at: 260, says: ["Can I use the tablet on a plane?"], staff: {resolve: "Yes, you can use it for the whole flight. Swipe down from the top and turn on flight mode, and it may travel in your hand luggage."}}
   - {who: Jonas Fictional, at: 500, says: ["Do you have a trade-in programme for old tablets?"], staff: {resolve: "Not at the moment, sorry.", one_off: true}}
-  - {who: Keiko Fictional, at: 300, channel: email, says: ["Can I trade in my old tablet for a new one?"], staff: {resolve: "We have no trade-in programme yet, I'm afraid."}, reject: true}
+  - {who: Keiko Fictional, at: 300, channels: [email], says: ["Can I trade in my old tablet for a new one?"], staff: {resolve: "We have no trade-in programme yet, I'm afraid."}, reject: true}
   - {who: Luca Fictional, at: 140, says: ["Is there a trade-in scheme for old tablets?"], staff: {resolve: "Not yet, sorry."}, reject: true}
-  - {who: Mina Fictional, at: 470, channel: email, says: ["I want to make a formal complaint. The courier left my parcel in the rain."], staff: {resolve: "I'm sorry, Mina. A new one leaves today, and there is no need to send the wet one back.", one_off: true}}
+  - {who: Mina Fictional, at: 470, channels: [email], says: ["I want to make a formal complaint. The courier left my parcel in the rain."], staff: {resolve: "I'm sorry, Mina. A new one leaves today, and there is no need to send the wet one back.", one_off: true}}
   - {who: Nils Fictional, at: 380, says: ["Can I talk to a real person please?"], staff: {resolve: "Hello Nils, it was good to speak. Write any time.", one_off: true}}
   - {who: Odile Fictional, at: 200, says: ["Please refund my yearly plan, I renewed by mistake."], staff: {resolve: "That is done, Odile.", one_off: true}}
-  - {who: Pablo Fictional, at: 20, channel: email, says: ["Please change the delivery address of my order QF-10602."], staff: {by: Alex Sample, reply: "Of course, Pablo. Which address should it go to?"}}
-  - {who: Dev Sample, at: 3.2, channel: email, says: ["How do I add our VAT number to the invoices?"], staff: {by: Alex Sample}}
+  - {who: Pablo Fictional, at: 20, channels: [email], says: ["Please change the delivery address of my order QF-10602."], staff: {by: Alex Sample, reply: "Of course, Pablo. Which address should it go to?"}}
+  - {who: Dev Sample, at: 3.2, channels: [email], says: ["How do I add our VAT number to the invoices?"], staff: {by: Alex Sample}}
   - {who: Quinn Fictional, at: 2.1, says: ["Will there be a model with a colour screen?"], verified: false}
-  - {who: Rosa Fictional, at: 1.4, channel: email, says: ["The pen is not writing again. This is the second pen that has died on me and I am completely fed up."]}
+  - {who: Rosa Fictional, at: 1.4, channels: [email], says: ["I am furious. This is the second pen that has stopped writing, and your support has been useless."]}
   - {who: Sven Fictional, at: 0.3, says: ["This is outrageous. I need my notes for an exam in an hour, your useless update wiped them, and I want to make a formal complaint right now!"]}
 
 # Played in the terminal.
 live:
-  - {who: Tara Fictional, says: ["How long do I have to return a Quill?", "Great, thanks!"]}
-  - {who: Umar Fictional, says: ["My notes won't sync", "That didn't work"]}
+  - {who: Tara Fictional, says: ["Is there a discount for students?", "Great, thanks!"]}
+  - {who: Umar Fictional, channels: [chat, chat, email], says: ["My notes won't sync", "That didn't work", "My notes still won't sync"]}
   - {who: Ben Sample, says: ["I was charged twice for my Plus plan"]}
   - {who: Vera Fictional, says: ["Somebody else has got into my account"]}

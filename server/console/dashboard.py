@@ -26,6 +26,7 @@ def dashboard_page(request: Request, desk: TheDesk, days: Annotated[int, Query(g
         "console/dashboard.html",
         days=days,
         report=report,
+        review_days=(trend[0].end - trend[0].reviews_since).days,
         automated=chart([(period.end, period.automated) for period in trend], least_top=1),
         wrong=chart([(period.end, period.wrong) for period in trend], least_top=2 * report.budget.max_wrong_rate),
         thresholds=desk.steering.thresholds(),

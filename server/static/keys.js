@@ -6,7 +6,9 @@ const current = () => document.activeElement.closest("[data-item]");
 
 function move(step) {
   const all = items();
-  all[Math.min(Math.max(all.indexOf(current()) + step, 0), all.length - 1)]?.focus();
+  const next = all[Math.min(Math.max(all.indexOf(current()) + step, 0), all.length - 1)];
+  next?.focus({ preventScroll: true });
+  next?.scrollIntoView({ block: "nearest" });
 }
 
 function work(key) {
