@@ -93,7 +93,7 @@ def eval_(
 
 
 @click.command()
-@click.argument("path", type=options.FILE_OR_FOLDER)
+@click.argument("path", type=options.FILE)
 @_knowledge
 @_share("--max-wrong", "Fail if a larger share of the answers is wrong.")
 @_min_automated

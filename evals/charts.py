@@ -1,14 +1,18 @@
 """Charts as SVG. Each has its own background and no style sheet, so it looks the same in a report and on GitHub."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 from math import ceil, floor, log10
 
+from tierone.evals.figures import Stretch
 from tierone.evals.scores import Scores
 
 BLUE, RED = "#0b62c4", "#c2410c"
 
-_LEFT, _RIGHT, _ABOVE = 52, 28, 40
+_LEFT, _RIGHT = 52, 28
+# A band with fewer drafts is mostly chance.
+_FEWEST_ON_LINE = 10
 
 Point = tuple[float, float]
 
@@ -26,21 +30,26 @@ class Mark:
 
 
 @dataclass(frozen=True)
+class Series:
+    lines: Sequence[Sequence[Point]]
+    marks: Sequence[Mark]
+
+
+@dataclass(frozen=True)
 class Panel:
     """One pair of axes, both from zero."""
 
     title: str
     colour: str
-    top: int
-    height: int
+    series: Series
+    x_title: str
     x_ticks: Sequence[tuple[float, str]]
-    x_most: float
-    y_most: float
-    line: Sequence[Point]
-    marks: Sequence[Mark]
+    x_most: float = 1
+    y_most: float = 1
     guide: tuple[Point, Point, str] | None = None
     """A dashed line to compare with, and its name."""
-    x_title: str = ""
+    top: int = 40
+    height: int = 230
 
     @property
     def y_ticks(self) -> list[tuple[float, str]]:
@@ -65,39 +74,48 @@ class Chart:
 
 
 def learning_curve(scores: Scores) -> Chart:
-    """Automation above, and what it cost in wrong answers below. A point stands at the middle of its stretch."""
-    total, budget = scores.overall.questions, scores.budget.max_wrong_rate
-    ticks = [tick for tick in _ticks(total, lambda count: f"{count:,.0f}") if tick[0] == round(tick[0])]
-    automated, wrong = [], []
-    for stretch in scores.curve:
-        middle, span = (stretch.first - 1 + stretch.last) / 2, f"{stretch.first:,} to {stretch.last:,}"
-        for marks, share in ((automated, stretch.automated), (wrong, stretch.wrong)):
-            if share is not None:
-                marks.append(Mark((middle, share), f"{span}: {percent(share)}"))
+    """Automation above and, if any answer could be judged, the wrong share below."""
+    total, budget, late = scores.overall.questions, scores.budget.max_wrong_rate, scores.last_third
     first, last = scores.results[0].created_at, scores.results[-1].created_at
-    across = f"Tickets, from {first:%Y-%m-%d} to {last:%Y-%m-%d}" if first and last else "Questions asked"
-    late = scores.last_third
+    automated = _over_time(scores.curve, lambda stretch: stretch.automated)
+    wrong = _over_time(scores.curve, lambda stretch: stretch.wrong)
+    upper = Panel(
+        _titled("Answered automatically", late.automated if late else None),
+        BLUE,
+        automated,
+        x_title=f"Tickets, from {first:%Y-%m-%d} to {last:%Y-%m-%d}" if first and last else "Questions asked",
+        x_ticks=[tick for tick in _ticks(total, "{:,.0f}".format) if tick[0] == round(tick[0])],
+        x_most=total,
+        height=190,
+    )
+    lower = replace(
+        upper,
+        title=_titled("Wrong, of those answers", late.wrong if late else None),
+        colour=RED,
+        series=wrong,
+        y_most=_room_for([2 * budget, *(mark.at[1] for mark in wrong.marks)]),
+        guide=_budget_line(budget, total),
+        top=upper.top + upper.height + 52,
+        height=120,
+    )
+    panels = [replace(upper, x_title="", x_ticks=[]), lower] if wrong.marks else [upper]
+    return Chart("The learning curve. " + ". ".join(panel.title for panel in panels), 760, panels)
 
-    def panel(title: str, share: float | None, colour: str, top: int, height: int, marks: list[Mark]) -> Panel:
-        is_lower = marks is wrong
-        return Panel(
-            title + ("" if share is None else f": {percent(share)} in the last third"),
-            colour,
-            top,
-            height,
-            x_ticks=ticks if is_lower or not wrong else [],
-            x_most=total,
-            y_most=_room_for([2 * budget, *(mark.at[1] for mark in marks)]) if is_lower else 1,
-            line=[mark.at for mark in marks],
-            marks=marks,
-            guide=_budget_line(budget, total) if is_lower else None,
-            x_title=across if is_lower or not wrong else "",
-        )
 
-    panels = [panel("Answered automatically", late and late.automated, BLUE, _ABOVE, 190, automated)]
-    if wrong:
-        panels.append(panel("Wrong, of those answers", late and late.wrong, RED, _ABOVE + 240, 110, wrong))
-    return Chart("The learning curve. " + ". ".join(one.title for one in panels), 760, panels)
+def _titled(name: str, late: float | None) -> str:
+    return name if late is None else f"{name}: {percent(late)} in the last third"
+
+
+def _over_time(curve: Sequence[Stretch], share_of: Callable[[Stretch], float | None]) -> Series:
+    """A point stands at the middle of its stretch. The line breaks where a stretch has no figure."""
+    marks = [
+        None
+        if (share := share_of(one)) is None
+        else Mark(((one.first - 1 + one.last) / 2, share), f"{one.first:,} to {one.last:,}: {percent(share)}")
+        for one in curve
+    ]
+    lines = [[mark.at for mark in run if mark] for has_figures, run in groupby(marks, key=bool) if has_figures]
+    return Series(lines, [mark for mark in marks if mark])
 
 
 def trade_off(scores: Scores) -> Chart:
@@ -110,19 +128,14 @@ def trade_off(scores: Scores) -> Chart:
     if overall.automated and overall.wrong is not None:
         marks.append(Mark((overall.automated, overall.wrong), "What the agent did", 6, "this run"))
     line = [(at.automated, at.wrong) for at in scores.trade_off]
-    most = _room_for([2 * budget, overall.wrong or 0, *(wrong for _, wrong in line)])
     panel = Panel(
         "Wrong answers",
         RED,
-        _ABOVE,
-        230,
-        _ticks(1, percent),
-        1,
-        most,
-        line,
-        marks,
-        _budget_line(budget, 1),
-        "Answered automatically",
+        Series([line], marks),
+        x_title="Answered automatically",
+        x_ticks=_ticks(1, percent),
+        y_most=_room_for([2 * budget, overall.wrong or 0, *(wrong for _, wrong in line)]),
+        guide=_budget_line(budget, 1),
     )
     return Chart("Wrong answers against automation, as the confidence line is lowered", 440, [panel])
 
@@ -137,9 +150,15 @@ def calibration(scores: Scores) -> Chart:
         )
         for band in scores.calibration
     ]
-    line, ideal = [mark.at for mark in marks], ((0.0, 0.0), (1.0, 1.0), "")
-    ticks = _ticks(1, lambda confidence: f"{confidence:g}")
-    panel = Panel("Drafts that were right", BLUE, _ABOVE, 230, ticks, 1, 1, line, marks, ideal, "Confidence")
+    line = [(band.confidence, band.right) for band in scores.calibration if band.drafts >= _FEWEST_ON_LINE]
+    panel = Panel(
+        "Drafts that were right",
+        BLUE,
+        Series([line], marks),
+        x_title="Confidence",
+        x_ticks=_ticks(1, "{:g}".format),
+        guide=((0, 0), (1, 1), ""),
+    )
     return Chart("The share of drafts that were right, against their confidence", 440, [panel])
 
 
