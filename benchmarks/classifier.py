@@ -23,7 +23,6 @@ _UNHAPPY = ("negative", "frustrated")
 def measure(path: Path = TEST_SET) -> dict[str, Any]:
     settings = Settings()
     classifier = Classifier(load_embedder(settings.embedder, settings.embedder_file), settings.all_categories)
-    classifier.learn([])
     with path.open(encoding="utf-8", newline="") as file:
         given = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     # Two writers both think of "good morning", and a message that is also an example would prove nothing.

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-import zlib
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import get_args
@@ -14,6 +13,7 @@ from tierone.domain.entities import find_entities
 from tierone.domain.intent import ESCALATING_SIGNALS, Intent, Reading, Sentiment, Signal, Urgency
 from tierone.models.embedder import Embedder, Vectors
 from tierone.models.head import Features, Head, best, read_examples
+from tierone.models.team_examples import TeamExamples
 from tierone.models.words import pack, sentences
 
 # The chance from which a label applies. It is lower where a miss costs more than a false alarm.
@@ -31,9 +31,6 @@ _WHOLE_MESSAGE_ONLY = ("greeting", "thanks", "vague", "follow_up")
 _LONG = 120
 _MOST_READ, _MOST_SKIMMED = 12, 300
 
-# A team's few examples stand against hundreds of built-in ones, so each counts for more.
-_OWN_EXAMPLE_TARGET = 1.5
-
 
 class Classifier:
     def __init__(self, embedder: Embedder, categories: Mapping[str, Category]) -> None:
@@ -44,20 +41,21 @@ class Classifier:
             for text in [*category.examples, *([category.description] if name not in BUILT_IN else [])]
             if text
         ]
-        self._corrections: Sequence[tuple[str, str]] | None = None
+        self._head = built_in_head(embedder)
+        self._ordinary = built_in_examples(embedder)[0].vectors.mean(axis=0)
+        self.learn([])
 
     def learn(self, corrections: Sequence[tuple[str, str]]) -> None:
-        """Fit on the built-in examples, the team's, and these texts with the categories that staff gave them."""
-        if corrections != self._corrections:
-            own = self._from_settings + [(text, name) for text, name in corrections if name in self._categories]
-            slot = f"messages-{zlib.crc32(repr(self._from_settings).encode()):x}{'-corrected' if corrections else ''}"
-            self._head = _extended(slot, self._embedder, own) if own else built_in_head(self._embedder)
-            self._corrections = corrections
+        """Take in these texts, the latest first, with the categories that staff gave them. They replace the last."""
+        examples = [(text, name) for text, name in corrections if name in self._categories] + self._from_settings
+        vectors = np.array([self._embedder.embed(plain(text)) for text, _ in examples])
+        self._team = TeamExamples([name for _, name in examples], vectors, self._ordinary) if examples else None
 
     def read(self, text: str) -> Reading:
-        chances = self._chances(plain(text))
+        words = plain(text)
+        chances = self._chances(words)
         found = {label for label, chance in chances.items() if chance >= _cut(label)}
-        category, confidence = best(chances, "category")
+        category, confidence = self._category(words, chances)
         intent = Intent(
             category=category,
             confidence=round(confidence, 3),
@@ -67,6 +65,14 @@ class Classifier:
             signals=[signal for signal in get_args(Signal) if signal in found],
         )
         return Reading(intent=intent, language="und" if "other_language" in found else "en")
+
+    def _category(self, text: str, chances: Mapping[str, float]) -> tuple[str, float]:
+        built_in = best(chances, "category")
+        if not (team := self._team):
+            return built_in
+        vector = self._embedder.embed(text)
+        # A complaint is one whatever its topic, and must reach a person.
+        return team.reworded(vector) or (built_in[0] != "complaint" and team.topic(vector)) or built_in
 
     def _chances(self, text: str) -> dict[str, float]:
         (whole,) = self._head.chances([text])
@@ -142,17 +148,3 @@ def built_in_examples(embedder: Embedder) -> tuple[Features, dict[str, Vectors]]
 @cache
 def built_in_head(embedder: Embedder) -> Head:
     return Head("messages", embedder, *built_in_examples(embedder))
-
-
-def _extended(slot: str, embedder: Embedder, examples: Sequence[tuple[str, str]]) -> Head:
-    """These examples say only their category. For the other labels they repeat what the built-in head says."""
-    built_in, targets = built_in_examples(embedder)
-    more = Features.of(embedder, [plain(text) for text, _ in examples])
-    given = np.array([f"category:{name}" for _, name in examples])
-    head = built_in_head(embedder)
-    added = dict(zip(head.labels, head.scores(more).T, strict=True))
-    for label in sorted({*given.tolist(), *(label for label in head.labels if label.startswith("category:"))}):
-        added[label] = _OWN_EXAMPLE_TARGET * (given == label)
-    absent = np.zeros(len(built_in.texts))
-    joined = {label: np.append(targets.get(label, absent), values) for label, values in added.items()}
-    return Head(slot, embedder, built_in + more, joined)

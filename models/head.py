@@ -95,19 +95,19 @@ class Head:
         targets = {f"{name}:{label}": (labels == label).astype(np.float32) for label in sorted(set(labels))}
         return cls(name, embedder, Features.packaged(name, embedder, texts), targets)
 
-    def scores(self, features: Features) -> Vectors:
+    def _scores(self, features: Features) -> Vectors:
         """A row for each text and a column for each label, near 1 where it applies and near 0 where not."""
         scores: Vectors = self._likeness(features.vectors, self._ngrams(features)) @ self._weights
         return scores
 
     def chances(self, texts: Sequence[str]) -> list[dict[str, float]]:
-        rows = expit(self.scores(Features.of(self._embedder, texts)) * self._slope + self._shift).tolist()
+        rows = expit(self._scores(Features.of(self._embedder, texts)) * self._slope + self._shift).tolist()
         return [dict(zip(self.labels, row, strict=True)) for row in rows]
 
     def skim(self, texts: Sequence[str], labels: Sequence[str]) -> Vectors:
         """Each text's best score for these labels by its wording alone: rough, but it spares the embedder."""
         blank = np.zeros((len(texts), self._vectors.shape[1]), np.float32)
-        scores = self.scores(Features(texts, blank, letter_counts(texts), phrase_counts(texts)))
+        scores = self._scores(Features(texts, blank, letter_counts(texts), phrase_counts(texts)))
         highest: Vectors = scores[:, [self.labels.index(label) for label in labels]].max(axis=1)
         return highest
 
