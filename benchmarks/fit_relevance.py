@@ -13,14 +13,13 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
-from scipy.special import softmax
 
 from benchmarks.cases import answered_at, rows
 from tierone import Desk, Settings
 from tierone.knowledge.catalogue import Catalogue
 from tierone.knowledge.library import Library
 from tierone.knowledge.matcher import Lesson, Matcher
-from tierone.knowledge.relevance import DEFAULT, FEATURES, Case, fit
+from tierone.knowledge.relevance import DEFAULT, FEATURES, Case, fit, relevance
 
 MOST_QUESTIONS = 1_000
 PULL = 0.00002
@@ -75,7 +74,7 @@ def fitted(folders: list[Situations]) -> np.ndarray:
 
 
 def figures(cases: list[Case], weights: np.ndarray) -> dict[str, float]:
-    chances = [softmax(case.evidence @ weights)[:-1] for case in cases]
+    chances = [relevance(case.evidence, weights, weights) for case in cases]
     scored = [(row.max(), bool(case.right[row.argmax()])) for row, case in zip(chances, cases, strict=True)]
     answerable = sum(not case.right[-1] for case in cases)
     sent = [is_right for chance, is_right in scored if chance >= 0.7]

@@ -135,5 +135,6 @@ class Desk:
             Job("refit", 2, self.engine.refit, heavy=True, local=True),
             Job("settle", 60, self.issues.settle_quiet),
             Job("expire", 3600, self.erasure.expire),
+            *([Job("model", 30, self.engine.groq.watch, local=True)] if self.engine.groq else []),
             *(Job(f"deliver-{name}", 1, partial(deliver, name)) for name in self.deliveries.senders),
         ]

@@ -150,5 +150,7 @@ class Turns:
             else:
                 wait = tickets.wait_for(session, ticket, at, rules)
                 reply.type, reply.message = "escalation", acknowledgement(ticket.priority, wait, "en")
+                if "reply_cap" in reasons:  # The writer may be a robot, which would answer this too.
+                    reply.message = ""
                 reply.reasons, reply.estimated_wait_seconds = list(reasons), wait.seconds
             turns.finish(session, row, reply, Trace(path=["escalate", "record"], rules=reasons), meter, rules)

@@ -138,7 +138,7 @@ def low_confidence(turn: Turn, rules: Rules) -> str | None:
 
 @reason
 def model_error(turn: Turn, rules: Rules) -> str | None:
-    if turn.meter.failure and low_confidence(turn, rules):
+    if turn.meter.failure and (low_confidence(turn, rules) or turn.language != "en"):
         return f"The model failed ({turn.meter.failure}), and the local path had no confident answer."
     return None
 

@@ -31,11 +31,14 @@ _SIGN_OFF = re.compile(
 _CAPITALISED = re.compile(r"(?<![\w\[/.-])[^\W\d_a-z][^\W\d_A-Z]+(?:[-'][A-Z]\w+)?")
 
 
-def without_personal_details(text: str, personal: Collection[str], is_common: Callable[[str], bool]) -> str:
+def without_personal_details(
+    text: str, personal: Collection[str], is_common: Callable[[str], bool], everyday: Collection[str] = ()
+) -> str:
     """Staff's answer as other customers could see it.
 
     `personal` holds what is known to be this customer's. Any other capitalised word that the company's own
-    knowledge does not use, by `is_common`, is taken for a name, unless it only starts a sentence.
+    knowledge does not use, by `is_common`, is taken for a name, unless it only starts a sentence. Before a comma
+    there, it must be an `everyday` word: "Yes," stays and "Yusuf," goes.
     """
     text = _SIGN_OFF.sub("", _SALUTATION.sub("", mask_secrets(text).strip()))
     text = LINK.sub(lambda link: "[link]" if re.search(r"[?@]|\d{4}", link[0]) else link[0], text)
@@ -53,7 +56,7 @@ def without_personal_details(text: str, personal: Collection[str], is_common: Ca
 
     def unless_common(word: re.Match[str]) -> str:
         starts_sentence = re.search(r"(?:\A|[.!?:\n]|\d\)|[-*•])\s*\Z", text[max(word.start() - 5, 0) : word.start()])
-        addressed = text[word.end() : word.end() + 1] == ","
+        addressed = text[word.end() : word.end() + 1] == "," and word[0].lower() not in everyday
         return word[0] if is_common(word[0]) or (starts_sentence and not addressed) else "[name]"
 
     cleaned = re.sub(r"\[name\](?:\.? \[name\])+", "[name]", _CAPITALISED.sub(unless_common, text)).strip()

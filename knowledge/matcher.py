@@ -102,11 +102,11 @@ def _still_open(gaps: Sequence[Lesson], vectors: Vectors, labels: Numbers, catal
         return [gap.text for gap in gaps]
     changed = np.array([entry.updated_at.timestamp() for entry in catalogue.entries])
     changed = np.append(changed[labels], changed)
-    newer = changed >= min(gap.learned_at.timestamp() for gap in gaps)
+    newer = changed > min(gap.learned_at.timestamp() for gap in gaps)
     answers = np.vstack([vectors[: len(labels)][newer[: len(labels)]], catalogue.openings[newer[len(labels) :]]])
     changed = changed[newer]
     return [
         gap.text
         for gap, vector in zip(gaps, vectors[len(labels) :], strict=True)
-        if not np.any((answers @ vector >= _FILLS_GAP) & (changed >= gap.learned_at.timestamp()))
+        if not np.any((answers @ vector >= _FILLS_GAP) & (changed > gap.learned_at.timestamp()))
     ]

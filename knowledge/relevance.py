@@ -28,6 +28,7 @@ FEATURES = {
     "nothing": (6.2, 4.8),
 }
 DEFAULT: Weights = np.array(list(FEATURES.values())).T.ravel()
+_GAP_SHARPNESS = 1.5
 _SIGNED = ("log_examples", "nothing")
 
 
@@ -45,13 +46,16 @@ def blend(features: Weights, density: float) -> Weights:
     return np.hstack([features * (1 - density), features * density])
 
 
-def relevance(evidence: Weights, ranking: Weights = DEFAULT) -> Weights:
+def relevance(evidence: Weights, ranking: Weights, default: Weights = DEFAULT) -> Weights:
     """`evidence` ends with the row for "nothing".
 
     A team's own `ranking` only shares the chance out among the sources. Whether anything answers at all stays with
     the default weights, since past tickets seldom record the questions that nothing answered.
     """
-    answerable = 1 - softmax(evidence @ DEFAULT)[-1]
+    answerable = 1 - softmax(evidence @ default)[-1]
+    # Staff's word that nothing answers a question like this one outweighs any likeness to a source.
+    gap_vote = evidence[-1].reshape(2, -1).sum(axis=0)[list(FEATURES).index("vote")]
+    answerable *= 1 - np.clip(gap_vote, 0, 1) ** _GAP_SHARPNESS
     chances: Weights = answerable * softmax(evidence[:-1] @ ranking)
     return chances
 

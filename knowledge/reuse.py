@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import cache
 
 from tierone.domain.drafts import Pattern
 from tierone.domain.notes import clip
 from tierone.domain.personal import without_personal_details
 from tierone.knowledge.library import Library
 from tierone.models.embedder import Embedder
+from tierone.models.head import read_examples
 from tierone.models.words import is_negative, sentences, term_counts, terms
 
 _REPEATS = 0.7
@@ -31,7 +33,7 @@ def cleaned(response: str, personal: Collection[str], library: Library) -> str:
     def is_common(word: str) -> bool:
         return not terms(word) or library.matcher.catalogue.words.has(term_counts([word]))
 
-    text = without_personal_details(response, personal, is_common)
+    text = without_personal_details(response, personal, is_common, _everyday_words())
     return text if len(terms(re.sub(r"\[[a-z ]+\]", "", text))) >= _FEWEST_TERMS else ""
 
 
@@ -50,6 +52,13 @@ def title_of(answer: str) -> str:
 
 def pattern_likeness(embedder: Embedder, one: str, other: str) -> float:
     return float(embedder.embed(one) @ embedder.embed(other)) if is_negative(one) == is_negative(other) else 0.0
+
+
+@cache
+def _everyday_words() -> frozenset[str]:
+    """Those that the classifier's examples have in small letters in the middle of a sentence that starts properly."""
+    texts = (row["text"] for row in read_examples("messages") if row["text"][0].isupper())
+    return frozenset(word for text in texts for word in re.findall(r"(?<= )[a-z]+\b", text))
 
 
 def _runs(text: str) -> set[tuple[str, ...]]:

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from sqlalchemy import Table, delete, func, select
+from sqlalchemy import LargeBinary, Table, delete, func, select
 
 from tierone.domain.errors import Refused
 from tierone.domain.progress import report_progress
@@ -11,7 +11,7 @@ from tierone.stores.all_tables import METADATA
 from tierone.stores.database import Database, Transaction
 from tierone.stores.tables import RevisionRow, ValueRow
 
-_BATCH = 2_000
+_BATCH, _FILES_BATCH = 2_000, 10
 
 
 def copy_tables(source: Database, target: Database) -> int:
@@ -25,8 +25,9 @@ def copy_tables(source: Database, target: Database) -> int:
         for number, table in enumerate(tables, 1):
             # A row that points into its own table must follow the row that it points to.
             order = [key.parent.is_not(None) for key in table.foreign_keys if key.column.table is table]
-            rows = reading.connection().execute(select(table).order_by(*order), execution_options={"yield_per": _BATCH})
-            for batch in rows.mappings().partitions(_BATCH):
+            size = _FILES_BATCH if any(isinstance(column.type, LargeBinary) for column in table.columns) else _BATCH
+            rows = reading.connection().execute(select(table).order_by(*order), execution_options={"yield_per": size})
+            for batch in rows.mappings().partitions(size):
                 writing.connection().execute(table.insert(), list(map(dict, batch)))
                 copied += len(batch)
             _continue_counting(writing, table)

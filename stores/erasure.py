@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, delete, exists, select
 
-from tierone.stores import outbox, patterns, shared
+from tierone.stores import mails, outbox, patterns, shared
 from tierone.stores.all_tables import METADATA
 from tierone.stores.database import Transaction
 from tierone.stores.tables import CustomerRow, DecisionRow, IssueRow, MessageRow, TurnRow
@@ -22,7 +22,8 @@ def erase(session: Transaction, email: str, customer_ids: Sequence[str], bank_of
         _remove_decisions(session, DecisionRow.pseudonym == bank)
         outbox.publish(session, "memory.erased", bank)
     deletions = (delete(column.table).where(column == email) for column in _columns("address"))
-    return sum(session.connection().execute(deletion).rowcount for deletion in deletions)
+    mentions = mails.erase_mentions(session, email)
+    return mentions + sum(session.connection().execute(deletion).rowcount for deletion in deletions)
 
 
 def with_expired(session: Transaction, before: datetime, limit: int) -> list[str]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from tierone.domain.errors import NotFound
 from tierone.stores import shared, sources
 from tierone.stores.database import Transaction
-from tierone.stores.tables import ExampleRow, IssueRow, ProposalRow
+from tierone.stores.tables import ExampleRow, IssueRow, ProposalRow, SourceRow
 
 Example = tuple[str, str | None, str]
 """Its kind, its label and its text."""
@@ -20,11 +20,12 @@ def set_examples(session: Transaction, issue: IssueRow, wanted: Sequence[Example
     held = {(row.kind, row.label, row.text): row for row in rows}
     for example in held.keys() - wanted:
         session.delete(held[example])
+    # A gap must not seem older than a source that staff knew of, though a replay's clock runs in the past.
+    has_gap = any(kind == "gap" for kind, _, _ in wanted)
+    at = max(session.now, (has_gap and session.scalar(select(func.max(SourceRow.updated_at)))) or session.now)
     for kind, label, text in dict.fromkeys(example for example in wanted if example not in held):
         session.add(
-            ExampleRow(
-                issue_id=issue.id, kind=kind, label=label, text=text, imported=issue.imported, created_at=session.now
-            )
+            ExampleRow(issue_id=issue.id, kind=kind, label=label, text=text, imported=issue.imported, created_at=at)
         )
     if held.keys() != set(wanted):
         shared.changed(session, "lessons")

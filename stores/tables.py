@@ -287,7 +287,7 @@ class SourceRow(Base):
     digest: Mapped[str]
     origin: Mapped[str | None]
     """The file that it was ingested from."""
-    updated_at: Mapped[datetime]
+    updated_at: Mapped[datetime] = mapped_column(index=True)
     questions: Mapped[list[str]]
     analysis: Mapped[Json]
     """Its chunks' keys and its words. Derived, and kept so that a start need not read every article."""

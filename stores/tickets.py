@@ -135,5 +135,6 @@ def wait_for(session: Transaction, row: TicketRow, at: datetime, rules: Rules) -
     )
     recent = session.execute(answered.order_by(TicketRow.answered_at.desc()).limit(20)).all()
     handled = [(max(opened, done - _RECENT), done) for opened, done in reversed(recent) if done]
-    ahead = select(func.count()).where(TicketRow.status == "pending", TicketRow.position < row.position)
-    return estimate_wait((session.scalar(ahead) or 0) if handled else 0, handled, at, rules.hours)
+    # It counts itself.
+    ahead = select(func.count()).where(TicketRow.status == "pending", TicketRow.position <= row.position)
+    return estimate_wait((session.scalar(ahead) or 1) - 1 if handled else 0, handled, at, rules.hours)

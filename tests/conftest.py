@@ -81,6 +81,14 @@ def ask(desk):
 
 
 @pytest.fixture
-def client(desk):
-    with TestClient(create_app(desk), headers={"Authorization": f"Bearer {KEY}"}) as client:
-        yield client
+def connect():
+    """Gives a client of a desk's API, with the main key."""
+    with ExitStack() as clients:
+        yield lambda desk: clients.enter_context(
+            TestClient(create_app(desk), headers={"Authorization": f"Bearer {KEY}"})
+        )
+
+
+@pytest.fixture
+def client(desk, connect):
+    return connect(desk)
