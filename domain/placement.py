@@ -54,6 +54,9 @@ def place(message: Incoming, intent: Intent, issues: Sequence[Issue], clues: Clu
     if message.issue_id or not issues:
         return next((issue for issue in issues if issue.id == message.issue_id), None)
     latest = next((issue for issue in issues if issue.id == message.thread_issue_id), issues[0])
+    # The agent must not speak up in a mail thread that staff are answering, whatever it turns to.
+    if latest.id == message.thread_issue_id and latest.status == "with_staff":
+        return latest
     ongoing = latest.awaits_answer or latest.id == message.thread_issue_id or _in_sitting(latest, message, rules)
     if intent.is_courtesy:
         return latest if intent.says("thanks") or (ongoing and latest.status == "with_staff") else None
