@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from email.errors import MessageError
 from email.message import Message
 from email.utils import getaddresses, parsedate_to_datetime
 
@@ -39,9 +40,9 @@ def read_letter(raw: bytes, settings: ChannelSettings, size: int = 0) -> Letter:
         return with_mentions(letter, raw) if letter.hold else letter
     except Refused as error:
         hold = Hold("refused", str(error))
-    except Exception:
+    except Exception as error:
         # The standard library documents no bounds to what it raises on broken mail.
-        log.warning("unreadable mail", exc_info=True)
+        log.info("unreadable mail", extra={"cause": type(error).__name__})
         hold = Hold("unreadable", "The mail's structure is broken.")
     letter = Letter(digest=new_id(), sender=None)
     with suppress(Exception):
@@ -67,7 +68,7 @@ def with_mentions(letter: Letter, raw: bytes) -> Letter:
 
 def attachment(raw: bytes, number: int) -> tuple[str, bytes]:
     """Its name and its bytes. The first has number 0."""
-    with suppress(Refused, ValueError, IndexError):
+    with suppress(Refused, MessageError, IndexError):
         part = mime.split(mime.parse(raw, len(raw)))[1][number]
         return _name_of(part), mime.content_of(part)
     raise NotFound(f"This mail has no attachment {number}.")
@@ -76,7 +77,7 @@ def attachment(raw: bytes, number: int) -> tuple[str, bytes]:
 def _from_headers(message: Message, settings: ChannelSettings) -> Letter:
     pairs = list(mime.header_values(message))
     headers = dict(reversed(pairs))
-    senders = _addresses(value for name, value in pairs if name == "from")
+    senders = _addresses([headers.get("from", "")])
     sender, subject = senders[-1] if senders else None, mime.one_line(headers.get("subject", ""))
     hold = robot_in(headers, sender, subject, settings.own_addresses)
     references = _HEADER_ID.findall(f"{headers.get('references', '')} {headers.get('in-reply-to', '')}")

@@ -1,16 +1,22 @@
 """A mail's body as plain lines, with `>` before those that it quotes."""
 
 import re
+from itertools import accumulate
 
 from inscriptis import Inscriptis
 from inscriptis.css_profiles import CSS_PROFILES
 from inscriptis.model.config import ParserConfig
 from lxml import etree, html
 
+from tierone.domain.errors import Refused
+
+MAX_HTML_DEPTH = 400
+
 # Characters for private use, which carry a quote's bounds through the layout.
 _OPEN, _CLOSE = "\ue000", "\ue001"
 _LAYOUT = ParserConfig(css=CSS_PROFILES["strict"])
 _INDENT_ONLY = re.compile(r"border: ?(?:medium )?none")
+_KEPT_STYLE = re.compile(r"display: ?none|white-space: ?pre")
 
 
 def from_html(markup: str) -> str:
@@ -19,15 +25,29 @@ def from_html(markup: str) -> str:
     tree = etree.fromstring(markup.encode(), parser) if markup.strip() else None
     if tree is None:
         return ""
-    for element in list(tree.iter("blockquote", "div", "table", "tr", "td", "th")):
-        if element.tag == "blockquote" and not _INDENT_ONLY.search(element.get("style", "")):
-            _put_between(element, _OPEN, _CLOSE)
-        elif "gmail_signature" in element.get("class", "").split():
-            _put_between(element, "--", "")
-        # Mail uses tables for layout. Set side by side, their cells would mix their lines.
-        element.tag = "span" if element.tag in ("td", "th") else "div"
-        element.tail = f" {element.tail or ''}"
+    depths = accumulate(1 if event == "start" else -1 for event, _ in etree.iterwalk(tree, ("start", "end")))
+    if max(depths) > MAX_HTML_DEPTH:
+        raise Refused(f"The mail's HTML is nested more than {MAX_HTML_DEPTH} deep.")
+    for element in list(tree.iter(etree.Element)):
+        _simplify(element)
     return "\n".join(_marked(Inscriptis(tree, _LAYOUT).get_text().split("\n")))
+
+
+def _simplify(element: html.HtmlElement) -> None:
+    """Of its style, only what hides text or keeps line breaks stays: the library would obey a margin of any size."""
+    style = element.get("style", "")
+    if element.tag == "blockquote" and not _INDENT_ONLY.search(style):
+        _put_between(element, _OPEN, _CLOSE)
+    elif "gmail_signature" in element.get("class", "").split():
+        _put_between(element, "--", "")
+    element.attrib.clear()
+    if kept := _KEPT_STYLE.findall(style):
+        element.set("style", ";".join(kept))
+    # Mail uses tables for layout. Set side by side, their cells would mix their lines.
+    if element.tag in ("td", "th"):
+        element.tag, element.tail = "span", f" {element.tail or ''}"
+    elif element.tag in ("table", "tr", "blockquote"):
+        element.tag = "div"
 
 
 def _put_between(element: html.HtmlElement, first: str, last: str) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from email.errors import BoundaryError
 from email.message import Message
 from email.parser import BytesParser
 from email.policy import default
@@ -119,7 +120,7 @@ def split(part: Message) -> tuple[list[Message], list[Message]]:
         is_body = is_text and part.get_content_disposition() != "attachment" and not part.get_filename()
         return ([part], []) if is_body else ([], [part])
     if not part.is_multipart():
-        raise ValueError("its parts have no boundaries")
+        raise BoundaryError
     inner = [split(child) for child in _children(part)]
     bodies, attached = [texts for texts, _ in inner], [one for _, files in inner for one in files]
     if part.get_content_subtype() == "alternative":

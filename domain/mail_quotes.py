@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 import quotequail
 
 _LONGEST_INTRO, _WRAPPED_LINES, _HEADER_LINES, _SIGNATURE_LINES = 300, 3, 10, 10
+# History that has not begun by this line is not looked for, which bounds the time that a mail can take.
+_SEARCHED_LINES = 3_000
 
 _QUOTED = re.compile(r" {0,3}>")
 _RULE = re.compile(r"\W*[-_=*]{3,}\W*")
@@ -23,6 +25,9 @@ _HEADER = re.compile(r"[ *]*(\w[\w -]{0,20}?)[ *]*[:：]")
 _FROM = re.compile("from|von|de|da|van|från|fra|od|от|от кого|від|lähettäjä|kimden|发件人|寄件者|差出人|보낸 사람")
 _SUBJECT = re.compile(
     "subject|betreff|objet|sujet|asunto|assunto|oggetto|onderwerp|ämne|emne|temat|předmět|тема|aihe|konu|主题|主旨|件名|제목"
+)
+_SENT = re.compile(
+    "sent|gesendet|envoyé|enviado|enviado el|inviato|verzonden|skickat|sendt|wysłano|отправлено|发送时间"
 )
 _DEVICE = re.compile(
     r"(?:(?:Sent from my|Get Outlook for|Envoyé de(?:puis)? mon|Enviado (?:desde mi|do meu)|Verstuurd vanaf mijn"
@@ -48,6 +53,9 @@ def _own_runs(lines: Sequence[str], is_reply: bool) -> Iterator[list[str]]:
     has_words = False
     following = _following(lines)
     for number, line in enumerate(lines):
+        if number == _SEARCHED_LINES:
+            run += _unquoted(lines[number:]) if is_reply else lines[number:]
+            break
         if _QUOTED.match(line) and (is_reply := is_reply or _opens_history(lines, number)):
             has_words = has_words or any(map(_is_words, run))
             yield run
@@ -67,9 +75,13 @@ def _own_runs(lines: Sequence[str], is_reply: bool) -> Iterator[list[str]]:
             break
         else:
             # With nothing above it, the writer's words may be anywhere in what follows.
-            yield [*run, *(one for one in lines[number + 1 :] if not _QUOTED.match(one))]
-            return
+            run = (above if length else run) + _unquoted(lines[number + 1 :])
+            break
     yield run
+
+
+def _unquoted(lines: Sequence[str]) -> list[str]:
+    return [line for line in lines if not _QUOTED.match(line)]
 
 
 def _following(lines: Sequence[str]) -> list[str]:
@@ -149,7 +161,8 @@ def _opens_headers(lines: Sequence[str], number: int) -> bool:
         return False
     block = [line for line in lines[number : number + _HEADER_LINES] if line]
     names = [found[1].casefold() for line in block if (found := _HEADER.match(line))]
-    if len(names) < 3 or not (any(map(_FROM.fullmatch, names)) and any(map(_SUBJECT.fullmatch, names))):
+    is_mail = any(map(_FROM.fullmatch, names)) and any(_SUBJECT.fullmatch(one) or _SENT.fullmatch(one) for one in names)
+    if len(names) < 3 or not is_mail:
         return False
     is_solid = all(map(_HEADER.match, lines[number : number + 3]))
     return bool(_FROM.fullmatch(names[0]) or (is_solid and (names[0] == "date" or _SUBJECT.fullmatch(names[0]))))
@@ -162,6 +175,8 @@ def _unsigned(run: list[str]) -> list[str]:
         if run[number] == "--" and not any(_SPEAKS.search(line[:_LONGEST_INTRO]) for line in run[number + 1 :]):
             run = run[:number]
             break
-    while run and not _is_words(run[-1].strip()):
+    for _ in range(min(len(run), _SEARCHED_LINES)):
+        if _is_words(run[-1].strip()):
+            break
         run.pop()
     return run

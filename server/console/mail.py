@@ -1,5 +1,84 @@
-"""The pages on mail."""
+"""The pages on mail: what is held, what could not be delivered, and the webhooks."""
 
-from fastapi import APIRouter
+from typing import get_args
 
-router = APIRouter()
+from fastapi import APIRouter, Request, Response
+
+from tierone.channels import inbox
+from tierone.channels.imap import mailbox_name
+from tierone.desk.desk import Desk
+from tierone.domain.mail import HoldKind
+from tierone.domain.webhooks import EVENTS, SignedWebhook, WebhookRequest
+from tierone.server.api.parameters import Cursor, Id
+from tierone.server.auth import ADMIN, TheDesk
+from tierone.server.console.render import Typed, done, parsed, render
+from tierone.server.intake import TheIntake
+
+router = APIRouter(prefix="/console/mail")
+
+_PAGE_SIZE = 30
+
+
+def _page(request: Request, desk: Desk, name: str, **context: object) -> Response:
+    settings = desk.settings
+    state = desk.mail.boxes.state(mailbox_name(settings)) if settings.imap_url else None
+    frame = {"tab": name, "address": settings.mail_address, "mailbox": state, "sends": bool(settings.smtp_url)}
+    return render(request, f"mail/{name}.html", **frame, **context)
+
+
+@router.get("")
+def held_mail(request: Request, desk: TheDesk, kind: HoldKind | None = None, cursor: Cursor = None) -> Response:
+    """Robots' mail, and mail that could not be read."""
+    page = desk.mail.held(kind, cursor, _PAGE_SIZE)
+    return _page(request, desk, "held", page=page, kind=kind, kinds=get_args(HoldKind))
+
+
+@router.post("/held/{id}/release")
+async def release_mail(request: Request, desk: TheDesk, intake: TheIntake, id: Id) -> Response:
+    """Handle it as a person's."""
+    reply = await intake.run(lambda: inbox.release(desk, id))
+    return done(request, "/console/mail", "Released. It is in the queue." if reply.ticket_id else "Released.")
+
+
+@router.get("/undelivered")
+def undelivered(request: Request, desk: TheDesk, cursor: Cursor = None) -> Response:
+    """Mail and webhooks' calls that have not got through."""
+    return _page(request, desk, "undelivered", page=desk.deliveries.undelivered(cursor, _PAGE_SIZE))
+
+
+@router.post("/undelivered/{id}/retry")
+def retry_delivery(request: Request, desk: TheDesk, id: Id) -> Response:
+    """Try it again now."""
+    desk.deliveries.retry(id)
+    return done(request, "/console/mail/undelivered", "It is being tried again.")
+
+
+@router.post("/undelivered/{id}/drop")
+def drop_delivery(request: Request, desk: TheDesk, id: Id) -> Response:
+    """Never send it."""
+    desk.deliveries.give_up(id)
+    return done(request, "/console/mail/undelivered", "Dropped.")
+
+
+@router.get("/webhooks", dependencies=ADMIN)
+def webhooks(request: Request, desk: TheDesk) -> Response:
+    """Where the team's other systems listen."""
+    return _webhooks(request, desk, None)
+
+
+@router.post("/webhooks", dependencies=ADMIN)
+def add_webhook(request: Request, desk: TheDesk, typed: Typed) -> Response:
+    """Answers with the page itself, which is the only one that shows the secret."""
+    events = [event for event in EVENTS if event in typed] if typed.get("format") != "slack" else []
+    return _webhooks(request, desk, desk.webhooks.add(parsed(WebhookRequest, {**typed, "events": events})))
+
+
+@router.post("/webhooks/{id}/remove", dependencies=ADMIN)
+def remove_webhook(request: Request, desk: TheDesk, id: Id) -> Response:
+    """With all that it was still to be told."""
+    desk.webhooks.remove(id)
+    return done(request, "/console/mail/webhooks", "Removed.")
+
+
+def _webhooks(request: Request, desk: Desk, added: SignedWebhook | None) -> Response:
+    return _page(request, desk, "webhooks", hooks=desk.webhooks.all(), added=added, events=EVENTS)

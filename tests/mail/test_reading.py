@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from tests.helpers import ANN
 from tests.mail.helpers import EASY, OUR_SERVER, SUPPORT, bounce, mail, nested
 from tierone.channels.letters import attachment, read_letter
+from tierone.channels.mail_text import MAX_HTML_DEPTH
 from tierone.channels.mime import MAX_DEPTH, MAX_LINES, MAX_PARTS
 from tierone.domain.channel_settings import ChannelSettings
 from tierone.domain.mail import question_of
@@ -74,6 +75,10 @@ def test_words_below_a_quote_or_inside_a_bare_forward_are_kept():
     below = f"On Mon, 7 Dec 2026 at 10:00, Support <{SUPPORT}> wrote:\n> Which model?\n\nThe blue one."
     assert new_words(below, is_reply=True) == "The blue one."
     assert "Try a new cable." in new_words(f"---------- Forwarded message ---------\n{OUTLOOK}", is_reply=True)
+
+
+def test_words_after_a_very_long_quote_are_kept():
+    assert new_words("> Earlier.\n" * 10_000 + "Still dead.", is_reply=True) == "Still dead."
 
 
 sentences = st.lists(st.text("abcdefgh", min_size=1, max_size=8), min_size=1, max_size=6).map(" ".join)
@@ -162,6 +167,8 @@ def test_subjects_are_decoded(subject):
         (nested(MAX_DEPTH + 1), "refused"),
         (nested(5_000), "refused"),
         (with_body("multipart/mixed; boundary=b", b"--b\n\nx\n" * MAX_PARTS), "refused"),
+        (with_body("text/html", b"<div>" * (MAX_HTML_DEPTH - 2) + b"Hi"), None),
+        (with_body("text/html", b"<div>" * 5_000 + b"Hi"), "refused"),
         (with_body("text/plain", b"\n" * MAX_LINES), "refused"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
