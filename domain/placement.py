@@ -22,7 +22,7 @@ _SAME_TROUBLE, _QUESTION = 0.17, -0.15
 _RESOLVED = -0.05
 
 # The chance from which a message is taken to lean on the last one, within a sitting and after it.
-_LEANS_IN_SITTING, _LEANS_LATER = 0.3, 0.5
+_LEANS_IN_SITTING, _LEANS_LATER, _SURELY_LEANS = 0.3, 0.5, 0.9
 _CHANGES_SUBJECT = 0.5
 
 
@@ -35,6 +35,11 @@ class Continuity(NamedTuple):
     """It names a matter that was raised before: "the oven is still cold"."""
     changes: float = 0.0
     """It announces a new matter: "also, ...", "another question"."""
+
+    @property
+    def may_lean(self) -> bool:
+        """The "it" of "Does it work offline?" can be the last subject, or simply the product."""
+        return _LEANS_IN_SITTING <= self.leans < _SURELY_LEANS
 
 
 class Clues(NamedTuple):

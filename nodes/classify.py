@@ -41,6 +41,8 @@ def find_issue(
     named_category: bool = False,
 ) -> Issue | None:
     clues = clues_for(services.embedder, text, issues)._replace(named_category=named_category)
+    if intent.has_subject and clues.continuity.may_lean and _is_answered(text, services):
+        clues = clues._replace(continuity=clues.continuity._replace(leans=0.0))
     return place(message, intent, issues, clues, services.settings)
 
 
@@ -48,7 +50,11 @@ def _unless_knowledge_knows_better(reading: Reading, text: str, turn: Recalled, 
     """A few words that look vague in general can be a clear question to this company."""
     intent = reading.intent
     seems_vague = intent.says("vague") or (intent.says("follow_up") and not turn.issues)
-    hits = services.library.search(text, 1) if seems_vague and not intent.is_courtesy else []
-    if hits and hits[0].relevance >= services.settings.confidence_line:
+    if seems_vague and not intent.is_courtesy and _is_answered(text, services):
         return intent.model_copy(update={"signals": [s for s in intent.signals if s not in ("vague", "follow_up")]})
     return intent
+
+
+def _is_answered(text: str, services: Services) -> bool:
+    """Words that find a confident answer by themselves need nothing that came before."""
+    return any(hit.relevance >= services.settings.confidence_line for hit in services.library.search(text, 1))

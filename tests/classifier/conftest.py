@@ -1,0 +1,18 @@
+import pytest
+
+from tierone import Settings
+from tierone.domain.categories import BUILT_IN
+from tierone.models.classifier import Classifier
+from tierone.models.embedder import load_embedder
+
+
+@pytest.fixture(scope="session")
+def embedder():
+    settings = Settings()
+    return load_embedder(settings.embedder, settings.embedder_file)
+
+
+@pytest.fixture(scope="session")
+def read(embedder):
+    classifier = Classifier(embedder, BUILT_IN)
+    return lambda text: classifier.read(text).intent
