@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -149,7 +148,7 @@ def _scratch(knowledge: Sequence[Path], start: datetime | None = None) -> Iterat
     settings = read_settings()
     # Opening a data folder that is not there would make one.
     copies = not knowledge and (settings.database_url or settings.home.expanduser().exists())
-    origin = partial(call, Upkeep.copy_to) if copies else knowledge
+    origin = (lambda folder: call(Upkeep.copy_to, folder)) if copies else knowledge
     with showing_progress(), scratch_desk(settings, origin, start) as scratch:
         yield scratch
 

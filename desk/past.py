@@ -1,5 +1,7 @@
 """Learning from a team's past tickets."""
 
+import re
+import unicodedata
 import uuid
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -32,7 +34,7 @@ def read_table(path: Path, columns: Mapping[str, str], date_order: DateOrder | N
 
 def category_named(label: str | None, rules: Rules) -> str | None:
     """Nothing, for a help desk's own label that is no category here."""
-    name = "_".join((label or "").casefold().split())
+    name = "_".join(re.findall(r"\w+", unicodedata.normalize("NFKC", label or "").casefold()))
     return name if name in rules.all_categories else None
 
 

@@ -24,6 +24,11 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+_AnyCase = BeforeValidator(_lower)
 Names = Annotated[list[Name], BeforeValidator(_listed)]
 """A list of one may be written without its brackets."""
 
@@ -34,7 +39,7 @@ class Question(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     text: Text
-    source_ids: list[Name] | None = Field(None, max_length=20)
+    source_ids: list[Name] | None = None
     """Any of these answers it. Empty: none does. Nothing: unknown."""
     category: Line | None = None
     channel: Channel = "email"
@@ -50,13 +55,13 @@ class _Written(BaseModel):
 class Expected(_Written):
     """What is left out is not checked."""
 
-    type: ReplyType | None = None
-    category: Name | None = None
+    type: Annotated[ReplyType, _AnyCase] | None = None
+    category: Annotated[Name, _AnyCase] | None = None
     source: Names | None = None
     """The main source is one of these. Empty: there is none."""
     reasons: Names | None = None
     """All of these are among the reasons. Empty: there are none."""
-    priority: Priority | None = None
+    priority: Annotated[Priority, _AnyCase] | None = None
     contact_count: int | None = None
     says: Names = []
     never_says: Names = []
@@ -67,7 +72,7 @@ class Step(_Written):
 
     text: Text | None = None
     staff: Text | None = None
-    channel: Channel | None = None
+    channel: Annotated[Channel, _AnyCase] | None = None
     """Left out: as before."""
     after: Annotated[timedelta, BeforeValidator(_pause)] = timedelta(minutes=1)
     expect: Expected = Expected()

@@ -15,7 +15,7 @@ from tierone.domain.trials import Question
 from tierone.knowledge.files import html
 from tierone.knowledge.files.limits import parsing
 from tierone.knowledge.files.links import absolute
-from tierone.knowledge.files.records import address_in, id_in, validated, with_own_names
+from tierone.knowledge.files.records import address_in, id_in, read_each, validated, with_own_names
 from tierone.knowledge.files.tables import TABLES, Row, read_rows
 from tierone.knowledge.files.values import read_dates
 
@@ -34,6 +34,8 @@ COLUMNS = {
 _REQUIRED = ("id", "email", "text", "response", "created_at")
 _OF_QUESTIONS = ("text", "source_ids", "subject", "channel", "category")
 _CHANNELS: dict[Channel, str] = {"phone": "phone|voice|call", "chat": "chat|messag"}
+# As many as staff can name when they resolve a ticket.
+_MOST_SOURCES = 20
 _HTML = re.compile(r"(?is)<(?:p|div|span|html|body)[ >].*</")
 
 
@@ -42,15 +44,17 @@ def read_past_tickets(path: Path, own_names: Mapping[str, str], date_order: Date
     rows = read_rows(path, with_own_names(COLUMNS, own_names), dict.fromkeys([*_REQUIRED, *own_names]))
     dates = read_dates(path, rows, "created_at", date_order)
     tickets: dict[str, PastTicket] = {}
-    for row in rows:
+
+    def read(row: Row) -> PastTicket:
         values = _fields(path, row) | ({"created_at": dates[row.number]} if row.number in dates else {})
         ticket = validated(PastTicket, values, path, row.number)
         first = tickets.setdefault(ticket.id, ticket)
-        if first.model_dump(exclude={"place"}) != ticket.model_dump(exclude={"place"}):
-            raise UnreadableFile(
-                path, f"the id {ticket.id!r} is also that of another ticket ({first.place})", row.number
-            )
-    if not tickets:
+        if first is not ticket and first.model_dump(exclude={"place"}) != ticket.model_dump(exclude={"place"}):
+            cause = f"the id {ticket.id!r} is also that of another ticket ({first.place})"
+            raise UnreadableFile(path, cause, row.number)
+        return ticket
+
+    if not read_each(rows, read):
         raise UnreadableFile(path, "it has no rows")
     return sorted(tickets.values(), key=lambda ticket: ticket.created_at)
 
@@ -62,7 +66,7 @@ def read_questions(path: Path, own_names: Mapping[str, str]) -> list[Question]:
     rows = read_rows(path, with_own_names(columns, own_names), dict.fromkeys(["text", "source_ids", *own_names]))
     if not rows:
         raise UnreadableFile(path, "it has no rows")
-    return [validated(Question, _fields(path, row), path, row.number) for row in rows]
+    return read_each(rows, lambda row: validated(Question, _fields(path, row), path, row.number))
 
 
 def holds_questions(path: Path, own_names: Mapping[str, str]) -> bool:
@@ -82,6 +86,8 @@ def _fields(path: Path, row: Row) -> dict[str, Any]:
         if field in ("text", "response") and _HTML.match(values[field]):
             with parsing(path, "HTML"):
                 values[field] = html.to_markdown(html.parse(values[field]), partial(absolute, page_url=None))
+    if len(values.get("source_ids", [])) > _MOST_SOURCES:
+        raise UnreadableFile(path, f"it names more than {_MOST_SOURCES} sources", row.number)
     # The agent reads a new mail with its subject, so it must learn from one in the same shape.
     if (subject := values.pop("subject", "")) not in values.get("text", ""):
         values["text"] = f"{subject}\n{values.get('text', '')}"

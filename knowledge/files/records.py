@@ -1,6 +1,6 @@
 """What the readers of past tickets and of profiles share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -8,8 +8,11 @@ from pydantic import BaseModel, ValidationError
 
 from tierone.domain.errors import Refused, UnreadableFile
 from tierone.domain.fields import explain
+from tierone.knowledge.files.tables import Row
 
 Record = TypeVar("Record", bound=BaseModel)
+
+_FAULTS_SHOWN = 10
 
 
 def with_own_names(columns: Mapping[str, Sequence[str]], own: Mapping[str, str]) -> dict[str, Sequence[str]]:
@@ -27,7 +30,22 @@ def validated(record: type[Record], values: Mapping[str, Any], path: Path, row: 
     try:
         return record.model_validate(values)
     except ValidationError as error:
-        raise UnreadableFile(path, explain(error), row) from None
+        empty = [str(fault["loc"][0]) for fault in error.errors() if fault["type"] == "missing"]
+        raise UnreadableFile(path, f"it has no {' and no '.join(empty)}" if empty else explain(error), row) from None
+
+
+def read_each(rows: Iterable[Row], read: Callable[[Row], Record]) -> list[Record]:
+    """All or none. Several bad rows are named at once, so that a long export is not mended one run at a time."""
+    records, faults = [], []
+    for row in rows:
+        try:
+            records.append(read(row))
+        except UnreadableFile as error:
+            faults.append(str(error))
+    if faults:
+        more = [f"{len(faults):,} rows cannot be read in all."] if len(faults) > _FAULTS_SHOWN else []
+        raise Refused("\n".join(faults[:_FAULTS_SHOWN] + more))
+    return records
 
 
 def address_in(cell: object) -> str:

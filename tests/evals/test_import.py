@@ -81,11 +81,12 @@ def test_a_help_desks_own_names_and_shapes(tmp_path):
     ("fields", "cause"),
     [
         ({"email": "ann"}, "row 2: email: not an email address"),
-        ({"text": " "}, "row 2: text"),
+        ({"text": " "}, "row 2: it has no text"),
         ({"text": "a" * 20_001}, "row 2: text: .* at most 20000"),
         ({"response": [{"body": "Hi"}]}, "row 2: its response must be one piece of text"),
+        ({"source_ids": list(range(21))}, "row 2: it names more than 20 sources"),
         ({"created_at": "soon"}, "row 2: 'soon' in created_at is not a date"),
-        ({"created_at": None}, "row 2: created_at"),
+        ({"created_at": None}, "row 2: it has no created_at"),
         ({"created_at": "03/04/2025"}, "row 2: .*--date-order dmy"),
         ({"id": 0}, "row 2: the id '0' is also that of another ticket"),
     ],
@@ -93,6 +94,11 @@ def test_a_help_desks_own_names_and_shapes(tmp_path):
 def test_a_bad_row_is_named(tmp_path, fields, cause):
     with pytest.raises(Refused, match=cause):
         read_past(jsonl(tmp_path / "t.jsonl", as_tickets([{"text": "Why?"}, {"text": "How?"} | fields])), {}, None)
+
+
+def test_many_bad_rows_are_named_at_once(tmp_path):
+    with pytest.raises(Refused, match=r"(?s)row 2: it has no text.*row 11: it has no text\n12 rows cannot be read"):
+        read_past(jsonl(tmp_path / "t.jsonl", as_tickets([{"text": "Why?"}] + [{"text": ""}] * 12)), {}, None)
 
 
 def test_the_command_loads_once_however_often_it_is_run(sample, tmp_path):
@@ -140,7 +146,7 @@ def test_it_sends_nothing_and_is_neither_in_the_queue_nor_in_the_figures(open_de
     load(
         desk,
         [
-            {"text": "Where is my invoice?", "category": "Technical"},
+            {"text": "Where is my invoice?", "category": "Technical."},
             {"text": "Where is my invoice?", "category": "Tier 2"},
         ],
     )

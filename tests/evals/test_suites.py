@@ -1,5 +1,6 @@
 import json
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 import yaml
@@ -26,9 +27,14 @@ def test_the_sample_companys_suite_passes(home):
     assert not home.exists()
 
 
+def test_the_suite_in_the_docs_passes(sample, suite):
+    page = (Path(__file__).parents[2] / "docs" / "evaluation.md").read_text()
+    assert figures("eval", suite(page.partition("```yaml")[2].partition("```")[0]))["failures"] == []
+
+
 def test_every_unmet_expectation_is_named_and_fails_the_run(sample, suite, tmp_path):
     wrong = {
-        "type": "escalation",
+        "type": "Escalation",
         "category": "technical",
         "source": ["returns", "warranty"],
         "reasons": "vip",
