@@ -106,8 +106,7 @@ class _Player:
             story = Story(who=who, says=[question], channels=["email" if self._random.random() < 0.3 else "chat"])
             self._at(-at, self._everyday, story, source)
         for story in script.stories:
-            for turn in range(len(story.says)):
-                self._at(turn * story.gap - story.at, self._story, story, turn)
+            self._at(-story.at, self._story, story, 0)
         for week in range(_WEEKS):
             self._at(-168 * week, desk.learn)
         self._events.run()
@@ -133,12 +132,15 @@ class _Player:
         )
 
     def _story(self, story: Story, turn: int) -> None:
+        """It goes on until staff have it, or there is no more to say."""
+        is_last = turn == len(story.says) - 1
         if story.channel_of(turn) == "phone":
             self._desk.contacts.record(Interaction(email=story.email, channel="phone", text=story.says[turn]))
-            return
-        reply = self._say(story, turn)
-        if story.staff and reply.issue_id and turn == len(story.says) - 1:
+        elif (reply := self._say(story, turn)).issue_id and story.staff and (is_last or reply.ticket_id):
             self._later(self._handle, story, story.staff, reply.issue_id)
+            return
+        if not is_last:
+            self._at(self._now / _HOUR + story.gap, self._story, story, turn + 1)
 
     def _handle(self, story: Story, handling: Handling, issue_id: str) -> None:
         desk, by = self._desk, handling.by or self._random.choice(self._script.staff)
