@@ -19,6 +19,7 @@ from tierone.models.classifier import Classifier
 from tierone.models.embedder import load_embedder
 from tierone.models.fallback import WithFallback
 from tierone.models.head import Head
+from tierone.models.likeness import continuity_head
 from tierone.models.local import LocalModel
 from tierone.models.protocol import Model
 from tierone.nodes.handlers import HANDLERS
@@ -37,6 +38,7 @@ class Engine:
         self.settings, self.storage, self.db = settings, storage, storage.db
         embedder = load_embedder(settings.embedder, settings.embedder_file)
         self.classifier = Classifier(embedder, settings.all_categories)
+        continuity_head(embedder)  # Fitted now, and not in the first turn that needs it.
         self.library = Library(self.db, Index(storage.chroma, embedder))
         self.policy = Policy(self.db, settings)
         self.services = Services(

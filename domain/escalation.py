@@ -58,8 +58,12 @@ def frustrated(turn: Turn, rules: Rules) -> str | None:
 
 @reason
 def complaint(turn: Turn, rules: Rules) -> str | None:
-    is_complaint = "complaint" in (turn.intent.category, rules.all_categories[turn.intent.category].handler)
-    return "It is a complaint." if is_complaint else None
+    return "It is a complaint." if _complains(turn.intent, rules) else None
+
+
+def _complains(intent: Intent, rules: Rules) -> bool:
+    category = rules.all_categories.get(intent.category)
+    return "complaint" in (intent.category, category and category.handler)
 
 
 @reason
@@ -153,7 +157,7 @@ def priority_of(intent: Intent, context: Context, reasons: Collection[str], rule
     total = (
         points.high_urgency * (intent.urgency == "high")
         + points.frustrated * (intent.sentiment == "frustrated")
-        + points.complaint * (intent.category == "complaint")
+        + points.complaint * _complains(intent, rules)
         + points.loyal * (context.tenure_days > rules.loyal_days)
         + points.many_tickets * (context.open_tickets > rules.many_tickets)
         + points.low_confidence * ("low_confidence" in reasons or "urgent" in reasons)

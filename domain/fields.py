@@ -1,6 +1,7 @@
 """Field types shared by the records that come from outside."""
 
 import re
+import unicodedata
 from datetime import UTC, datetime
 from typing import Annotated
 
@@ -19,7 +20,7 @@ def storable(value: object) -> object:
 
 def normal_email(address: str) -> str:
     """The key of a customer: their address, trimmed and case-folded."""
-    address = address.strip().casefold()
+    address = unicodedata.normalize("NFC", address.strip().casefold())
     try:
         validate_email(address, check_deliverability=False, test_environment=True)
     except EmailNotValidError as error:

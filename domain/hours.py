@@ -28,6 +28,8 @@ class OpeningHours:
                 raise ValueError(f"cannot read '{part.strip()}': write hours like 'Mon-Fri 09:00-17:00'")
             first, last = _DAYS.index(span[1]), _DAYS.index(span[2] or span[1])
             start, end = (timedelta(hours=int(span[n]), minutes=int(span[n + 1] or 0)) for n in (3, 5))
+            if end and end < start < timedelta(hours=13):
+                raise ValueError(f"'{part.strip()}' would run through the night: use the 24-hour clock, as 09:00-17:00")
             end += timedelta(days=end <= start)
             shifts += [((first + day) % 7, start, end) for day in range((last - first) % 7 + 1)]
         return cls(tuple(sorted(shifts)), zone)

@@ -22,6 +22,8 @@ class Contact(BaseModel):
     channel: Channel
     first_at: datetime
     last_at: datetime
+    counted: bool = True
+    """Not so for a sitting that only answers a question."""
 
 
 class Attempt(BaseModel):
@@ -106,9 +108,10 @@ def with_contact(issue: Issue, channel: Channel, at: datetime, rules: Rules) -> 
     near = [c for c in issue.contacts if c.channel == channel and c.first_at - gap < at < c.last_at + gap]
     apart = [contact for contact in issue.contacts if contact not in near]
     answers_question = issue.awaits_answer and at >= issue.last_at
-    issue.contact_count += 0 if answers_question and not near and apart else 1 - len(near)
+    counted = any(contact.counted for contact in near) if near else not (answers_question and apart)
+    issue.contact_count += counted - sum(contact.counted for contact in near)
     times = [at, *(moment for contact in near for moment in (contact.first_at, contact.last_at))]
-    merged = Contact(channel=channel, first_at=min(times), last_at=max(times))
+    merged = Contact(channel=channel, first_at=min(times), last_at=max(times), counted=counted)
     issue.contacts = sorted([*apart, merged], key=lambda contact: contact.last_at)[-_KEPT:]
     issue.channels = list(dict.fromkeys([*issue.channels, channel]))
     issue.awaits_answer = issue.awaits_answer and not answers_question

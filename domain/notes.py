@@ -59,7 +59,11 @@ def _tried(issue: Issue) -> str:
 
 def _approach(case: Case) -> str:
     steps = [_ADVICE[code] for code in case.reasons if code in _ADVICE]
-    if case.draft and case.draft.sources:
+    if case.draft and case.draft.source_id in [
+        attempt.source_id for attempt in case.issue.attempts if attempt.source_id
+    ]:
+        steps.append("They have had the best answer that the knowledge holds, so find out what it left open.")
+    elif case.draft and case.draft.sources:
         source = case.draft.sources[0]
         steps.append(f'Check the draft from "{source.title}" (relevance {source.relevance:.2f}).')
     elif not case.issue.has_subject:

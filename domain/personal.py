@@ -28,7 +28,9 @@ _SIGN_OFF = re.compile(
     r"(?:\n|(?<=[.!] ))\s*(?i:(?:best|kind|warm|many)? ?(?:regards|wishes|thanks)|best|cheers|sincerely|--)"
     r"[,!]?[ \t]*(?:\n[^\n]{0,60}){0,6}(?: [A-Z]\w+){0,2}\s*\Z"
 )
-_CAPITALISED = re.compile(r"(?<![\w\[/.-])[^\W\d_a-z][^\W\d_A-Z]+(?:[-'][A-Z]\w+)?")
+_CAPITALISED = re.compile(
+    r"(?<![\w\[/.-])(?:[OD]['’]|Ma?c(?=[A-Z])|D[aei](?=[A-Z]))?[^\W\d_a-z][^\W\d_A-Z]+(?:[-'][A-Z]\w+)?"
+)
 
 
 def without_personal_details(

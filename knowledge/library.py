@@ -53,9 +53,9 @@ class Library:
             room[hit.type] -= 1
             if hit.relevance >= rules.relevance_floor and room[hit.type] >= 0:
                 kept.append(hit)
-        vector = self.index.embedder.embed(text)
+        embedder = self.index.embedder
         articles = [(hit, self.article(hit.id)) for hit in kept[: rules.max_sources]]
-        return [Passage(source=hit, text=passage(article, text, vector)) for hit, article in articles if article]
+        return [Passage(source=hit, text=passage(article, text, embedder)) for hit, article in articles if article]
 
     def article(self, source_id: str) -> Article | None:
         """Nothing, if it has been deleted."""

@@ -3,19 +3,30 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 
 import numpy as np
 
 from tierone.domain.sources import Source
 from tierone.knowledge.chunks import Chunk
 from tierone.knowledge.sections import Section
-from tierone.models.embedder import Vectors
+from tierone.models.embedder import Embedder, Vectors, unit
 from tierone.models.words import terms
 
 _SHORT_ARTICLE = 900
 _ENOUGH = 350
 _LONGEST = 1_600
-_WORDS_WEIGHT, _HEADING_WEIGHT, _STEPS_WEIGHT = 0.15, 0.25, 0.03
+_WORDS_WEIGHT, _HEADING_WEIGHT, _STEPS_WEIGHT, _EARLY_WEIGHT, _UNDOING_WEIGHT = 0.18, 0.6, 0.08, 0.3, 0.6
+_OPPOSITES = [
+    ("turn on", "turn off"),
+    ("enable", "disable"),
+    ("add", "remove"),
+    ("create", "delete"),
+    ("start", "stop"),
+    ("connect", "disconnect"),
+    ("show", "hide"),
+]
+_ENTRIES_SHOWN = 3
 _STEP_HEADING = re.compile(r"(?i)(?:step )?\d{1,2}\b ?[.):|–-]|step \d")
 _STEPS = re.compile(r"(?m)^\s*2\. ")
 
@@ -31,33 +42,66 @@ class Article:
     """A row for each section, of its own heading or else of the title."""
 
 
-def passage(article: Article, question: str, vector: Vectors) -> str:
+def passage(article: Article, question: str, embedder: Embedder) -> str:
     sections = article.sections
     if article.source.type != "doc" or _length(sections) <= _SHORT_ARTICLE:
         return _quote(sections, article.source.title)
-    chunk = _best_chunk(article, question, vector)
+    chunk = _best_chunk(article, question, embedder)
     if steps := _numbered_sections(sections, chunk.section):
         return _quote(steps, article.source.title)
     section = sections[chunk.section]
     if _length([section]) > _LONGEST:
-        return _quote([_around(section, chunk.block)], article.source.title)
+        near = _around(section, chunk.block)
+        return _quote(
+            [Section(near.headings, tuple(_entries(one, question) for one in near.blocks))], article.source.title
+        )
     return _quote(_with_what_follows(sections, chunk.section), article.source.title)
 
 
-def _best_chunk(article: Article, question: str, vector: Vectors) -> Chunk:
-    """Words count by how well they tell this article's chunks apart. Steps win a close call."""
-    asked = sorted(set(terms(question)))
-    words = [set(terms(chunk.text)) for chunk in article.chunks]
-    has = np.array([[word in own for word in asked] for own in words], float)
-    rarity = np.log((len(words) + 1) / (has.sum(axis=0) + 0.5))
-    of_section = [chunk.section for chunk in article.chunks]
+def _best_chunk(article: Article, question: str, embedder: Embedder) -> Chunk:
+    """Steps win a close call, and so do the first sections for a question that the title covers."""
+    vector, undoing = embedder.embed(question), _undoing(embedder)
     has_steps = np.array([any(map(_STEPS.search, section.blocks)) for section in article.sections])
-    scores = (
-        article.vectors @ vector
-        + _WORDS_WEIGHT * (has @ rarity) / max(rarity.sum(), 1)
-        + (_HEADING_WEIGHT * (article.headings @ vector) + _STEPS_WEIGHT * has_steps)[of_section]
+    by_section = (
+        _HEADING_WEIGHT * (article.headings @ vector)
+        + _STEPS_WEIGHT * has_steps
+        + _EARLY_WEIGHT * (embedder.embed(article.source.title) @ vector) / np.arange(1, len(has_steps) + 1)
+        - _UNDOING_WEIGHT * np.abs(article.headings @ undoing - vector @ undoing)
     )
-    return article.chunks[int(scores.argmax())]
+    by_chunk = article.vectors @ vector + _WORDS_WEIGHT * _shared_words(question, [one.text for one in article.chunks])
+    return article.chunks[int((by_chunk + by_section[[chunk.section for chunk in article.chunks]]).argmax())]
+
+
+@cache
+def _undoing(embedder: Embedder) -> Vectors:
+    """The direction from doing a thing to undoing it. Embeddings put the two so close that it needs more weight."""
+    steps = [embedder.embed(f"how to {undo} it") - embedder.embed(f"how to {do} it") for do, undo in _OPPOSITES]
+    return unit(np.mean(steps, axis=0))
+
+
+def _shared_words(question: str, texts: Sequence[str]) -> Vectors:
+    """The share of the question's words that each text has. They count by how well they tell the texts apart."""
+    asked, words = sorted(set(terms(question))), [_words_of(text) for text in texts]
+    has = np.array([[word in own for word in asked] for own in words], np.float32)
+    rarity = np.log((len(words) + 1) / (has.sum(axis=0) + 0.5))
+    shares: Vectors = has @ rarity / max(rarity.sum(), 1)
+    return shares
+
+
+@lru_cache(maxsize=4096)
+def _words_of(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
+
+
+def _entries(block: str, question: str) -> str:
+    """A very long list with no steps is a table to look things up in, so only the entries that fit are quoted."""
+    entries = re.split(r"(?m)^(?=- )", block)[1:]
+    if len(block) <= 2 * _LONGEST or len(entries) <= 6 * _ENTRIES_SHOWN or _STEPS.search(block):
+        return block
+    best = np.argsort(-_shared_words(question, entries), kind="stable")[:_ENTRIES_SHOWN]
+    return "\n".join(
+        [f"The closest of the {len(entries)} entries in this list:", *(entries[at].rstrip() for at in best)]
+    )
 
 
 def _numbered_sections(sections: Sequence[Section], at: int) -> Sequence[Section]:
