@@ -133,12 +133,12 @@ def _hash(values: Iterable[str]) -> str:
 
 
 def _addresses(values: Iterable[str]) -> list[str]:
-    found = {}
+    found = []
     with suppress(RecursionError):
         for _, address in getaddresses([value[:_LONGEST_LIST] for value in values if value]):
             with suppress(ValueError):
-                found[normal_email(address)] = None
-    return list(found)
+                found.append(normal_email(address))
+    return list(dict.fromkeys(found))
 
 
 def date_in(value: str) -> datetime | None:

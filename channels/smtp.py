@@ -1,7 +1,7 @@
 """Sending replies over SMTP."""
 
 import smtplib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, suppress
 
 from tierone.channels.compose import compose, on_the_wire
@@ -54,7 +54,8 @@ def _sign_in(client: smtplib.SMTP, settings: Settings, sign_in: SignIn) -> None:
 
 
 class MailSender:
-    name, events, in_order = MAIL, ("reply.sent",), False
+    name, in_order = MAIL, False
+    events: Collection[str] = ("reply.sent",)
 
     def __init__(self, desk: Desk, sign_in: SignIn) -> None:
         self._desk, self._sign_in = desk, sign_in

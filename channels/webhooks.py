@@ -2,6 +2,7 @@
 
 import json
 import ssl
+from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from html import escape
@@ -22,7 +23,8 @@ _PATIENCE = timedelta(days=3)
 
 
 class WebhookSender:
-    name, events, in_order = WEBHOOKS, EVENTS, False
+    name, in_order = WEBHOOKS, False
+    events: Collection[str] = EVENTS
 
     def __init__(self, desk: Desk) -> None:
         self._desk = desk

@@ -34,7 +34,7 @@ def server_in(header: str) -> str:
 def _results(header: str) -> Iterator[tuple[str, str, str]]:
     """Each method, with its result and the domain that it is for."""
     for clause in _plain(header).split(";"):
-        if pairs := [found.groups() for word in clause.split() if (found := _PAIR.fullmatch(word))]:
+        if pairs := [(found[1], found[2]) for word in clause.split() if (found := _PAIR.fullmatch(word))]:
             (method, result), properties = pairs[0], dict(reversed(pairs[1:]))
             names = (properties[name] for name in _DOMAIN_IN.get(method, ()) if name in properties)
             yield method, result, next(names, "").rpartition("@")[2]

@@ -23,7 +23,7 @@ def _page(request: Request, desk: Desk, name: str, **context: object) -> Respons
     settings = desk.settings
     state = desk.mail.boxes.state(mailbox_name(settings)) if settings.imap_url else None
     frame = {"tab": name, "address": settings.mail_address, "mailbox": state, "sends": bool(settings.smtp_url)}
-    return render(request, f"mail/{name}.html", **frame, **context)
+    return render(request, f"mail/{name}.html", 200, **frame, **context)
 
 
 @router.get("")

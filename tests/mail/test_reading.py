@@ -127,6 +127,20 @@ def test_the_html_is_read_where_the_plain_part_is_blank():
     assert read(with_body("multipart/alternative; boundary=b", body)).words == "Hello there"
 
 
+def test_an_attached_mail_is_an_attachment_and_its_headers_are_not_the_senders():
+    inner = "From: Zoë <noreply@example.org>\nSubject: Größe\nAuto-Submitted: auto-generated\n\nGrüße"
+    raw = with_body(
+        "multipart/mixed; boundary=b", f"--b\n\nWhy?\n--b\nContent-Type: message/rfc822\n\n{inner}\n--b--".encode()
+    )
+    assert (read(raw).words, read(raw).hold) == ("Why?", None)
+    assert attachment(raw, 0) == ("attachment.eml", inner.encode())
+
+
+def test_a_file_name_in_raw_utf8_is_read():
+    raw = with_body('application/pdf; name="Größe.pdf"', b"%PDF")
+    assert [one.name for one in read(raw).attachments] == ["Größe.pdf"]
+
+
 def test_text_on_both_sides_of_a_picture_is_read():
     picture = 'Content-Type: image/png; name="=?utf-8?q?../Gr=C3=B6=C3=9Fe.png?="\n\nPNG'
     raw = with_body("multipart/mixed; boundary=b", f"--b\n\nBefore\n--b\n{picture}\n--b\n\nAfter\n--b--\n".encode())

@@ -150,7 +150,7 @@ def test_a_chat_customer_is_mailed_only_once_they_have_left(office, smtp, clock)
         clock.advance(minutes=3)
         office.deliver()
     assert [(one["To"], one["Subject"], text_of(one)) for one in smtp.mails] == [(ANN, f"Re: {HUMAN}", ANSWER)]
-    answer = office.receive(mail("It has not come.", answering=smtp.mails[0]["Message-ID"]))
+    answer = office.receive(mail("Which colour is it?", answering=smtp.mails[0]["Message-ID"]))
     assert answer["ticket_id"] == ticket_id
 
 
