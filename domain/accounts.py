@@ -1,15 +1,22 @@
 """Turning a customer's own record into sentences."""
 
-from datetime import date
+import re
+from datetime import UTC, date, datetime
+from functools import lru_cache
 from itertools import pairwise
+
+from babel.numbers import get_currency_precision
+from dateutil.parser import parse
 
 from tierone.domain.customers import Order, Profile
 from tierone.domain.drafts import Facts
 from tierone.domain.entities import same_order
-from tierone.domain.intent import Intent
+from tierone.domain.intent import Entity
 from tierone.domain.rules import Rules
 
-_RECENT_ORDERS = 3
+_RECENT_ORDERS, _CHECKED_ORDERS = 3, 10
+# A leap year, so that any day fits it.
+_NO_YEAR = datetime(4, 1, 1, tzinfo=UTC)
 # The statuses under which no money was kept.
 _NOT_CHARGED = {"refunded", "cancelled", "canceled", "failed", "declined", "void"}
 
@@ -24,26 +31,29 @@ def standing(profile: Profile, asked: str, confidence: float) -> Facts:
 
 
 def purchases(
-    profile: Profile, intent: Intent, order_ids: list[str], asked: str, confidence: float, rules: Rules
+    profile: Profile, pointers: list[Entity], text: str, asked: str, confidence: float, rules: Rules
 ) -> Facts:
-    """The orders that the message points to, or else the latest."""
-    named = [order for order in profile.orders if any(same_order(order.id, wanted) for wanted in order_ids)]
-    orders = named or _by_amount(profile.orders, intent) or _latest_first(profile.orders)
-    lines = [describe(order) for order in orders[:_RECENT_ORDERS]]
+    """The orders that the message points to by their id, amount or date, or else the latest."""
+    orders = _latest_first(profile.orders)
+    meant, missing = _pointed_to(orders, pointers, text)
+    shown = (meant or orders)[:_RECENT_ORDERS]
+    lines = [describe(order) for order in shown]
     facts = Facts(for_staff=standing(profile, "", 0).for_staff + lines)
-    if twins := double_charge(profile.orders, orders[:_RECENT_ORDERS], rules):
-        twice = f"Orders {twins[0].id} and {twins[1].id} look like a double charge of {_amount(twins[0])}."
-        facts.for_staff.append(twice)
-        facts.needs_staff = twice if asked == "double_charge" else None
-    if order_ids and not named and asked != "none":
-        facts.needs_staff = f"Order {order_ids[0]} is not on their record."
+    if missing and asked != "none":
+        facts.needs_staff = f"No order on their record fits {missing}."
     elif asked == "order" and lines:
         facts.lines, facts.confidence = lines, confidence
+    if twins := double_charge(orders, meant or orders[:_CHECKED_ORDERS], rules):
+        twice = f"Orders {twins[0].id} and {twins[1].id} look like a double charge of {_amount(twins[0])}."
+        facts.for_staff.append(twice)
+        facts.needs_staff = twice if asked == "double_charge" else facts.needs_staff
+    elif asked == "double_charge":
+        facts.needs_staff = "They ask about a double charge, and their record shows none."
     return facts
 
 
 def double_charge(orders: list[Order], of_interest: list[Order], rules: Rules) -> tuple[Order, Order] | None:
-    charged = [order for order in orders if order.amount and order.date and order.status.lower() not in _NOT_CHARGED]
+    charged = [o for o in orders if (o.amount or 0) > 0 and o.date and o.status.lower() not in _NOT_CHARGED]
     for one, other in pairwise(sorted(charged, key=lambda order: (order.currency, order.amount, order.date))):
         alike = (one.amount, one.currency) == (other.amount, other.currency)
         close = (_day(other) - _day(one)).days <= rules.double_charge_days
@@ -59,9 +69,44 @@ def describe(order: Order) -> str:
     return f"Order {order.id}{what}{when}: {details or 'on record'}."
 
 
-def _by_amount(orders: list[Order], intent: Intent) -> list[Order]:
-    said = {"".join(filter(str.isdigit, entity.value)) for entity in intent.entities if entity.type == "amount"}
-    return _latest_first([o for o in orders if o.amount and said & {f"{o.amount:.0f}", f"{o.amount * 100:.0f}"}])
+def _pointed_to(orders: list[Order], pointers: list[Entity], text: str) -> tuple[list[Order], str | None]:
+    """The orders that fit the most telling kind of pointer or, if none does, that pointer."""
+    words = {word.casefold() for word in re.findall(r"\w[\w-]{3,}\w", text) if not word.isalpha()}
+    if spelled_out := [order for order in orders if order.id.casefold() in words]:
+        return spelled_out, None
+    for kind, fits in (("order_id", _has_id), ("amount", _has_amount), ("date", _has_date)):
+        if values := [pointer.value for pointer in pointers if pointer.type == kind]:
+            found = [order for order in orders if any(fits(order, value) for value in values)]
+            return found, None if found else values[0]
+    return [], None
+
+
+def _has_id(order: Order, written: str) -> bool:
+    return same_order(order.id, written)
+
+
+def _has_amount(order: Order, written: str) -> bool:
+    """By digits alone, so that 1.234,50 and 1,234.50 are the same. The cents may be left out."""
+    digits = re.sub(r"\D", "", written)
+    return order.amount is not None and digits in (str(int(order.amount)), f"{order.amount * 100:.0f}")
+
+
+def _has_date(order: Order, written: str) -> bool:
+    return any(
+        order.date
+        and (day.month, day.day) == (order.date.month, order.date.day)
+        and day.year in (order.date.year, _NO_YEAR.year)
+        for day in _days(written)
+    )
+
+
+@lru_cache(maxsize=64)
+def _days(written: str) -> list[datetime]:
+    """1/12/2026 may be either day."""
+    try:
+        return [parse(written, default=_NO_YEAR, ignoretz=True, dayfirst=first) for first in (False, True)]
+    except (ValueError, OverflowError):
+        return []
 
 
 def _latest_first(orders: list[Order]) -> list[Order]:
@@ -73,4 +118,11 @@ def _day(order: Order) -> date:
 
 
 def _amount(order: Order) -> str:
-    return "" if order.amount is None else f"{order.amount:.2f} {order.currency}".strip()
+    """With its currency's usual decimals, but never rounded."""
+    if order.amount is None:
+        return ""
+    places = get_currency_precision(order.currency.upper())
+    written = (
+        f"{order.amount:.{places}f}" if round(order.amount, places) == order.amount else f"{order.amount.normalize():f}"
+    )
+    return f"{written} {order.currency}".strip()

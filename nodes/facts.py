@@ -3,6 +3,7 @@
 from tierone.domain.accounts import purchases, standing
 from tierone.domain.customers import Profile
 from tierone.domain.drafts import Facts
+from tierone.domain.intent import Entity
 from tierone.domain.turn import Turn
 from tierone.models.head import best
 from tierone.nodes.services import Services
@@ -11,20 +12,23 @@ from tierone.stores.tables import CustomerRow
 
 
 def read_standing(turn: Turn, services: Services) -> Facts:
-    if not (profile := _profile(turn, services)):
-        return Facts()
-    asked, confidence = _asked_for(turn, services)
-    return standing(profile, asked, confidence) if asked != "order" else read_purchases(turn, services)
+    return _read(turn, services, usually_orders=False)
 
 
 def read_purchases(turn: Turn, services: Services) -> Facts:
+    return _read(turn, services, usually_orders=True)
+
+
+def _read(turn: Turn, services: Services, *, usually_orders: bool) -> Facts:
+    """A wrong category does not hide the fact that was asked for."""
     if not (profile := _profile(turn, services)):
         return Facts()
     asked, confidence = _asked_for(turn, services)
-    if asked in ("plan", "locked"):
+    if asked in ("plan", "locked") or (asked == "none" and not usually_orders):
         return standing(profile, asked, confidence)
-    order_ids = turn.intent.order_ids or (turn.issue.order_ids if turn.issue else [])
-    return purchases(profile, turn.intent, order_ids, asked, confidence, services.settings)
+    earlier = turn.issue.order_ids if turn.issue and not turn.intent.order_ids else []
+    pointers = turn.intent.entities + [Entity(type="order_id", value=one, confidence=1) for one in earlier]
+    return purchases(profile, pointers, turn.message.words, asked, confidence, services.settings)
 
 
 def _profile(turn: Turn, services: Services) -> Profile | None:

@@ -1,14 +1,17 @@
 """Account facts from a table, with a row for each customer or for each order."""
 
+import re
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from tierone.domain.customers import Order, Profile
+from tierone.domain.customers import MAX_ORDERS, Order, Profile
 from tierone.domain.errors import UnreadableFile
 from tierone.domain.fields import Email
 from tierone.domain.loading import DateOrder
+from tierone.domain.notes import clip
 from tierone.knowledge.files.records import address_in, id_in, validated, with_own_names
 from tierone.knowledge.files.tables import read_rows
 from tierone.knowledge.files.values import read_amounts, read_dates
@@ -27,7 +30,6 @@ COLUMNS = {
     "status": ("order status", "status"),
     "description": ("order description", "description", "item"),
 }
-_OF_PROFILE = ("name", "customer_since", "vip", "plan", "locked")
 
 
 class _Addressed(BaseModel):
@@ -40,20 +42,43 @@ def read_profiles(path: Path, own_names: Mapping[str, str], date_order: DateOrde
     ordered = [row for row in rows if "order_id" in row.values]
     since = read_dates(path, rows, "customer_since", date_order)
     dates, amounts = read_dates(path, ordered, "date", date_order), read_amounts(path, ordered, "amount")
-    profiles: dict[str, Profile] = {}
+    facts: dict[str, dict[str, object]] = {}
+    orders: dict[str, dict[str, Order]] = defaultdict(dict)
     for row in rows:
         number, cells = row.number, {name: str(value) for name, value in row.values.items()}
         email = validated(_Addressed, {"email": address_in(cells.get("email", ""))}, path, number).email
-        facts: dict[str, object] = {name: cells[name] for name in _OF_PROFILE if name in cells}
-        if number in since:
-            facts["customer_since"] = since[number].date()
+        given: dict[str, object] = {name: cells[name] for name in ("name", "plan") if name in cells}
+        given |= {name: id_in(cells[name]) for name in ("vip", "locked") if name in cells}
+        given |= {"customer_since": since[number].date()} if number in since else {}
+        facts.setdefault(email, {}).update(validated(Profile, given, path, number).model_dump(exclude_unset=True))
         if "order_id" in cells:
             day = dates[number].date() if number in dates else None
-            order = {**cells, "id": id_in(cells["order_id"]), "date": day, "amount": amounts.get(number)}
-            facts["orders"] = [validated(Order, order, path, number)]
+            read = {"id": id_in(cells["order_id"]), "date": day, "amount": amounts.get(number)}
+            order = validated(Order, {"currency": _currency_in(cells.get("amount", ""))} | cells | read, path, number)
+            orders[email][order.id] = _joined(orders[email].get(order.id), order, path, number)
+            if len(orders[email]) > MAX_ORDERS:
+                raise UnreadableFile(path, f"this customer has more than {MAX_ORDERS:,} orders", number)
         elif "amount" in cells:
             raise UnreadableFile(path, "it has an amount but no order id", number)
-        profiles[email] = profiles.get(email, Profile()).updated(validated(Profile, facts, path, number))
-    if not profiles:
+    if not facts:
         raise UnreadableFile(path, "it has no rows")
-    return profiles
+    return {
+        email: Profile.model_validate(given | {"orders": list(orders[email].values())})
+        for email, given in facts.items()
+    }
+
+
+def _currency_in(amount: str) -> str:
+    found = re.search(r"[A-Z]{0,2}[$€£₹¥]|\b[A-Z]{3}\b", amount)
+    return found[0] if found else ""
+
+
+def _joined(earlier: Order | None, order: Order, path: Path, row: int) -> Order:
+    """Shops export a row for each item, with the order's total on the first or on all."""
+    if not earlier:
+        return order
+    if None not in (earlier.amount, order.amount) and earlier.amount != order.amount:
+        raise UnreadableFile(path, f"order {order.id} has another amount in an earlier row: give its total", row)
+    items = dict.fromkeys(filter(None, [*earlier.description.split(", "), *order.description.split(", ")]))
+    given = {name: value for name, value in order if value not in (None, "")}
+    return earlier.model_copy(update=given | {"description": clip(", ".join(items), 500)})
