@@ -1,5 +1,6 @@
 """Checking an installation."""
 
+import os
 import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -25,11 +26,12 @@ def _checks() -> Iterator["Check"]:
     from tierone.channels.connections import checks
     from tierone.cli.reach import call
     from tierone.cli.settings import read_settings
-    from tierone.desk.doctor import check_embedder, check_services
+    from tierone.desk.doctor import check_embedder, check_services, check_spelling
     from tierone.desk.upkeep import Upkeep
     from tierone.domain.checks import checked
 
     yield (readable := checked("settings", lambda: f"The data folder is {read_settings().home.absolute()}."))
+    yield from check_spelling(os.environ)
     if readable.ok:
         settings = read_settings()
         yield (embedder := check_embedder(settings))

@@ -1,7 +1,8 @@
 """Checks of what the desk stands on, which need no open desk."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
+from difflib import get_close_matches
 from functools import partial
 
 from tierone.domain.checks import Check, checked
@@ -10,6 +11,17 @@ from tierone.models.embedder import load_embedder
 from tierone.models.groq_calls import GroqCaller
 from tierone.stores.hindsight import Memory
 from tierone.stores.lookup import AccountLookup
+
+
+def check_spelling(variables: Iterable[str]) -> Iterator[Check]:
+    """A misspelt variable is ignored, and its setting quietly keeps the default."""
+    known = [name.upper() if name.startswith("groq_") else f"TIERONE_{name.upper()}" for name in Settings.model_fields]
+    bare = {name.removeprefix("TIERONE_"): name for name in known}
+    for variable in sorted(variables):
+        name = variable.upper().partition("__")[0]
+        if name.startswith(("TIERONE_", "GROQ_")) and name not in known:
+            for meant in get_close_matches(name.removeprefix("TIERONE_"), bare, n=1, cutoff=0.8):
+                yield Check(name="settings", ok=False, detail=f"{variable} is no setting. Did you mean {bare[meant]}?")
 
 
 def check_embedder(settings: Settings) -> Check:
@@ -39,8 +51,9 @@ def _groq(settings: Settings) -> str:
 
 def _lookup(url: str, token: str | None) -> str:
     with closing(AccountLookup(url, token)) as lookup:
-        lookup.profile("doctor@example.com")
-    return "It answers."
+        if lookup.profile("doctor@example.com"):
+            return "It answers, but has a profile for the made-up doctor@example.com. It should answer 404."
+    return "It answers that it has no doctor@example.com. A wrong path would look the same, so try a real customer."
 
 
 def _hindsight(url: str, api_key: str | None) -> str:
