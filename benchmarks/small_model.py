@@ -12,7 +12,9 @@ import json
 import sys
 import tempfile
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -55,7 +57,6 @@ QUESTIONS = [
 
 
 def measure(url: str, local_classifier: bool = False) -> dict:
-    turns = []
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         settings = Settings().for_scratch(home).model_dump(exclude_unset=True)
@@ -66,17 +67,17 @@ def measure(url: str, local_classifier: bool = False) -> dict:
             read = desk.engine.classifier.read
             stack.enter_context(patch.object(GroqModel, "classify", lambda _, turn: read(turn.message.words)))
             stack.enter_context(patch.object(GroqModel, "note", lambda *_: "Not written in this trial."))
-        for number, question in enumerate(QUESTIONS):
-            turns.append(_turn(desk, f"reader{number}@example.com", question))
-            print(json.dumps(turns[-1], ensure_ascii=False), file=sys.stderr, flush=True)
+        # A server decodes several replies at once in little more time than one.
+        with ThreadPoolExecutor(8) as pool:
+            turns = list(pool.map(partial(_turn, desk), range(len(QUESTIONS)), QUESTIONS))
     return {"outcomes": Counter(f"{turn['type']}, draft by {turn['writer']}" for turn in turns), "turns": turns}
 
 
-def _turn(desk: Desk, email: str, question: str) -> dict:
-    reply = desk.ask(Inquiry(email=email, text=question, verified=True))
+def _turn(desk: Desk, number: int, question: str) -> dict:
+    reply = desk.ask(Inquiry(email=f"reader{number}@example.com", text=question, verified=True))
     state = desk.engine.graph.get_state({"configurable": {"thread_id": reply.conversation_id}}).values
     draft = state["draft"] or {}
-    return {
+    turn = {
         "question": question,
         "type": reply.type,
         "reasons": reply.reasons,
@@ -84,6 +85,8 @@ def _turn(desk: Desk, email: str, question: str) -> dict:
         "sources": [source.id for source in reply.sources],
         **{name: draft.get(name) for name in ("writer", "text", "confidence", "unsupported", "evaluation")},
     }
+    print(json.dumps(turn, ensure_ascii=False), file=sys.stderr, flush=True)
+    return turn
 
 
 def main() -> None:

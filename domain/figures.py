@@ -163,7 +163,7 @@ def _meaning(tokens: list[str], place: int, language: str) -> tuple[str, str] | 
     if "." in token and _ADDRESS.fullmatch(token):
         site, slash, path = re.sub(r"(?i)^(https?://)?(www\.)?|/$", "", token).partition("/")
         return "address", site.lower() + slash + path
-    if token[0].isdigit():
+    if token[0].isdecimal():
         return "number", _number(token)
     if word not in _vocabulary(language):
         return None

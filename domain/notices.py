@@ -24,7 +24,7 @@ def _timing(wait: Wait, language: str) -> list[str]:
         return [notice("closed", language, day=day, time=f"{back:%H:%M}", zone=back.tzinfo)]
     if wait.seconds is None:
         return []
-    minutes = 5 * ceil(wait.seconds / 300)
+    minutes = 5 * max(ceil(wait.seconds / 300), 1)
     if minutes <= 90:
         return [notice("wait_minutes", language, count=minutes)]
     if minutes <= 48 * 60:

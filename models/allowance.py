@@ -6,8 +6,8 @@ from tierone.domain.drafts import Passage
 from tierone.domain.masking import mask_secrets
 
 # In tokens. The message and the sources of a draft are sent twice: to be written from, and to be judged against.
-MESSAGE_TO_CLASSIFY, MESSAGE_TO_ANSWER, ASIDE = 240, 160, 25
-SOURCES = 520
+MESSAGE_TO_CLASSIFY, MESSAGE_TO_ANSWER, ASIDE = 200, 160, 25
+SOURCES = 480
 
 # Groq's models have tokenizers of their own. None makes many more pieces of a text than this does.
 _TOKEN = re.compile(r"[A-Za-z]{1,8}|\d{1,3}|[\x80-\u07ff]{1,2}|\S|\n")

@@ -20,6 +20,8 @@ class Fault(Exception):
     """How long no call at all should be made."""
     counts: bool = True
     """False where only this one request was at fault."""
+    answered: bool = False
+    """True where the service works, and only what the model wrote is of no use."""
 
 
 class Breaker:

@@ -22,7 +22,7 @@ _FILLERS = frozenset(
         "yes yeah okay ok sure absolutely certainly definitely course actually really simply just easily unfortunately "
         "fortunately luckily sadly afraid sorry worry good great fine news note mind remember additionally finally "
         "alternatively currently typically generally usually like want wish need able make let know try help does did "
-        "doing got getting goes going come comes thing way right long soon using use used ll ve"
+        "doing got getting goes going come comes thing way right long soon using use used total came went made ll ve"
     )
 )
 _CONTRACTED_NOT = re.compile(r"(?i)\b(?:can['’]t|won['’]t|(\w+)n['’]t)\b")

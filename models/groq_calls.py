@@ -82,8 +82,16 @@ class GroqCaller:
                 return output
 
     def probe(self) -> None:
-        """The smallest call that proves the key and the model."""
-        self.call(Probe, 'Reply with the JSON {"ok": true}.', {}, Meter.start(self._deadline))
+        """One tiny call. Any reply proves the key and the model, whatever it says."""
+        self._breaker.admit(patience=0)
+        try:
+            self._complete(Probe, 'Reply with the JSON {"ok": true}.', "{}", self._deadline)
+        except Fault as fault:
+            if not fault.answered:
+                self._breaker.failed(fault)
+                raise ModelFailed(fault.cause) from None
+        self._breaker.succeeded()
+        self._has_answered = True
 
     def watch(self) -> None:
         """Keeps `problem` true while no customer writes. It makes no call while all is known to be well."""
@@ -139,7 +147,7 @@ class GroqCaller:
         if cause := self._wrong_setting(status, code):
             return Fault(cause, pause=_SETUP_PAUSE)
         if code == "json_validate_failed":
-            return Fault(_NOT_JSON, retry_in=0)
+            return Fault(_NOT_JSON, retry_in=0, answered=True)
         if status == 413 or code == "context_length_exceeded":
             return Fault("the request was too large for the model or the plan", counts=False)
         asked = re.fullmatch(r"\d+(\.\d+)?", error.response.headers.get("retry-after", ""))

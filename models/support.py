@@ -22,6 +22,13 @@ _MAY_CLAIM = re.compile(
 _SPEAKS_FOR_ITSELF = re.compile(r"\bI\b|\b[Ww]e\b")
 _I_DID = re.compile(r"\bI(?:['’]ve|['’]ll| have| will| just)\b|\b[Ww]e(?:['’]ve| have \w+ed)\b")
 _DONE = re.compile(r"\bI\b|\b(?:has|have) been\b|['’]ve\b")
+_THEIR_PLAN = re.compile(
+    r"(?i)\b(?:you(?: are|['’]re) (?:\w+ )?(?:on|to) the(?= \w+ plan)|your (?:\w+ )?plan is) (?P<state>.*)"
+)
+_THEIR_STATUS = re.compile(
+    r"(?i)\b(?:your (?:\w+ )?(?:order|invoice|payment|account)|order \S*\d)[^.;]{0,60}? (?:is|was|has) "
+    r"(?!(?:been )?(?:placed|made|dated)\b)(?P<state>.*)"
+)
 # No other common language has these words.
 _ENGLISH = re.compile(r"(?i)\b(?:the|and|you|your|have|been|with|this|that|our|from|it|are|can|i['’](?:ve|ll|m))\b")
 
@@ -52,6 +59,8 @@ class SupportCheck:
             supported, stated = supported + support * len(sentence.words), stated + len(sentence.words)
             if kind in _CLAIMS and not _is_on(record, sentence):
                 faults.append(f'"{clip(sentence.text, 100)}" {_CLAIMS[kind]}')
+            elif _misstates(record, sentence, has_facts=bool(facts)):
+                faults.append(f'"{clip(sentence.text, 100)}" is not what their record says')
             elif fault := self._fault(sentence, support, evidence):
                 faults.append(f'"{clip(sentence.text, 100)}" {fault}')
         # A bare "Yes, of course!" answers the question, and nothing in it can be checked.
@@ -119,6 +128,17 @@ def _parts(text: str, end: re.Pattern[str]) -> list[str]:
 def _is_on(record: Evidence, sentence: Sentence) -> bool:
     """That an order has been shipped or refunded is a fact, and no claim, where the customer's record says so."""
     return record.supports(sentence.words) >= 0.75 and not _SPEAKS_FOR_ITSELF.search(sentence.text)
+
+
+def _misstates(record: Evidence, sentence: Sentence, *, has_facts: bool) -> bool:
+    """An article names every plan and every status, so only the record can say which is this customer's."""
+    said = _THEIR_PLAN.search(sentence.text) or (_THEIR_STATUS.search(sentence.text) if has_facts else None)
+    words = (
+        [word for word in Sentence.of(said["state"]).words[:1] if sentence.polarity.get(word) == "affirmed"]
+        if said
+        else []
+    )
+    return bool(words) and not record.supports(words)
 
 
 def _is_english(text: str) -> bool:

@@ -1,0 +1,24 @@
+import pytest
+
+from tests.groq.stand_in import StandIn
+from tierone import Settings
+from tierone.models.embedder import load_embedder
+from tierone.models.support import SupportCheck
+
+
+@pytest.fixture
+def groq():
+    """Scripted: a test says with `expect` which calls there will be."""
+    with StandIn([]) as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
+def desk(open_desk, groq):
+    return open_desk(**groq.settings)
+
+
+@pytest.fixture(scope="session")
+def check(real_groq_key):
+    settings = Settings()
+    return SupportCheck(load_embedder(settings.embedder, settings.embedder_file), settings.min_support)

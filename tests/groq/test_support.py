@@ -1,0 +1,141 @@
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.support import changes
+from tests.groq.sample import SOURCES, drafts
+from tierone.domain.figures import unsupported_figures
+
+POLICY = (
+    "You can return it within 30 days. Express costs $1,250.50 and takes 3 to 5 business days. "
+    "The sale ends on 2026-03-14. We open on Monday at 9 am and close at 6 pm. "
+    "See https://shop.example/Returns or write to help@shop.example. The warranty lasts a year."
+)
+
+
+def test_friendly_paraphrases_pass(check):
+    stopped = [draft for draft, source in drafts("faithful") if check(draft, source).faults]
+    assert len(stopped) <= 3, stopped
+
+
+def test_unfaithful_drafts_are_stopped(check):
+    passed = [draft for draft, source in drafts("unfaithful") if not check(draft, source).faults]
+    assert len(passed) <= 7, passed
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_a_source_supports_itself(check, name):
+    assert check(SOURCES[name], SOURCES[name]).faults == []
+
+
+def test_every_changed_number_is_stopped():
+    changed = [
+        (text, source)
+        for draft, source in drafts("faithful")
+        for kind, text in changes(draft, source, Random(0))
+        if kind == "number"
+    ]
+    assert len(changed) > 50
+    assert [text for text, source in changed if not unsupported_figures(text, source)] == []
+
+
+@pytest.mark.parametrize(
+    ("draft", "fault"),
+    [
+        ("A courier collects it from your door.", "is not in the sources"),
+        ("Don't worry, the cover is waterproof!", "is not in the sources"),
+        ("Gift cards can be returned.", "reverses"),
+        ("You cannot return any Quill tablet.", "reverses"),
+        ("Returns from Mexico are free.", "names Mexico"),
+        ("I have printed the prepaid label for you.", "claims an action"),
+        ("Keep the receipt, and our team will be in touch.", "announces a hand-off"),
+        ("Yes, of course!", "states nothing"),
+    ],
+)
+def test_a_fault_says_what_is_wrong(check, draft, fault):
+    assert fault in check(draft, SOURCES["returns"]).faults[0]
+
+
+@pytest.mark.parametrize(
+    ("draft", "is_true"),
+    [
+        ("You're currently on the Free plan.", True),
+        ("Your order QF-10421 has been shipped.", True),
+        ("Good news! Your order for the Quill tablet was placed on November 30, 2026 and has shipped.", True),
+        ("The total for order QF-10421 was $349.", True),
+        ("Your account isn't locked.", True),
+        ("You're currently on the Plus plan.", False),
+        ("Your plan is Family.", False),
+        ("Your order QF-10421 was delivered.", False),
+        ("Order QF-10421 (Quill tablet) is cancelled.", False),
+        ("I have shipped your order QF-10421.", False),
+        ("Your account is locked.", False),
+    ],
+)
+def test_only_the_record_says_what_is_true_of_this_customer(check, draft, is_true):
+    order = "Order QF-10421 (Quill tablet) of 30 November 2026: 349.00 USD, shipped."
+    facts = f"You are on the Free plan.\nYour account is not locked.\n{order}"
+    faults = check(draft, SOURCES["plans-and-prices"] + SOURCES["tracking"], facts=facts).faults
+    assert bool(faults) != is_true, faults
+
+
+@pytest.mark.parametrize(
+    ("draft", "language"),
+    [
+        ("You can return it within thirty days.", "en"),
+        ("Express costs 1250.5 dollars and takes 3–5 business days.", "en"),
+        ("The sale ends on March 14th, 2026.", "en"),
+        ("We open on Monday at 9:00 a.m. and close at 6 PM.", "en"),
+        ("See shop.example/Returns, or just shop.example. Write to HELP@shop.example.", "en"),
+        ("The warranty lasts one year.", "en"),
+        ("1. Pick one.\n2. Pack it. Second, you may post it. Step 3: wait.", "en"),
+        ("Cuesta 1.250,50 $ hasta el 14 de marzo. Cerramos el lunes a las 18:00.", "es"),
+        ("Sie haben dreißig Tage.", "de"),
+        ("返品は３０日以内です。", "ja"),
+    ],
+)
+def test_the_same_figure_may_be_written_another_way(draft, language):
+    assert unsupported_figures(draft, POLICY, language) == []
+
+
+@pytest.mark.parametrize(
+    ("draft", "language"),
+    [
+        ("You can return it within thirty-one days.", "en"),
+        ("You can return it within 5 days.", "en"),
+        ("You can return it within 30 weeks.", "en"),
+        ("You can return it within a month.", "en"),
+        ("You get $30.", "en"),
+        ("Express costs €1,250.50.", "en"),
+        ("Express takes 5 to 5 business days.", "en"),
+        ("The sale ends on 14 April 2026.", "en"),
+        ("The sale ends on 2026-03-15.", "en"),
+        ("The sale ends tomorrow.", "en"),
+        ("We open on Sunday.", "en"),
+        ("We open on Monday at 9 pm.", "en"),
+        ("Days to return it: 60. That is all.", "en"),
+        ("See https://shop.example/returns.", "en"),
+        ("See https://shop.example.org/Returns.", "en"),
+        ("See Refunds.example.", "en"),
+        ("Write to sales@shop.example.", "en"),
+        ("La oferta termina el 14 de abril.", "es"),
+        ("Vous avez quarante jours.", "fr"),
+        ("返品は６０日以内です。", "ja"),
+    ],
+)
+def test_another_figure_is_found(draft, language):
+    assert unsupported_figures(draft, POLICY, language)
+
+
+@given(st.integers(0, 10**9).filter(lambda days: days != 30))
+def test_no_other_number_of_days_passes(days):
+    assert str(days) in unsupported_figures(f"You can return it within {days} days.", POLICY)
+
+
+@given(
+    st.text(max_size=200) | st.text("0123456789.,$ -²٣\n:ab/", max_size=60), st.sampled_from(["en", "es", "ar", "zz"])
+)
+def test_any_text_can_be_checked(check, text, language):
+    assert 0 <= check(text, POLICY + text, language).score <= 1
