@@ -22,7 +22,7 @@ _SAME_TROUBLE, _QUESTION = 0.17, -0.15
 _RESOLVED = -0.05
 
 # The chance from which a message is taken to lean on the last one, within a sitting and after it.
-_LEANS_IN_SITTING, _LEANS_LATER, _SURELY_LEANS = 0.3, 0.5, 0.9
+_LEANS_IN_SITTING, _LEANS_LATER, _SURELY_LEANS = 0.3, 0.5, 0.8
 _CHANGES_SUBJECT = 0.5
 
 

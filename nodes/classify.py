@@ -41,7 +41,8 @@ def find_issue(
     named_category: bool = False,
 ) -> Issue | None:
     clues = clues_for(services.embedder, text, issues)._replace(named_category=named_category)
-    if intent.has_subject and clues.continuity.may_lean and _is_answered(text, services):
+    elsewhere = issues and intent.has_subject and intent.category != issues[0].category
+    if elsewhere and clues.continuity.may_lean and _is_answered(text, services):
         clues = clues._replace(continuity=clues.continuity._replace(leans=0.0))
     return place(message, intent, issues, clues, services.settings)
 

@@ -7,6 +7,8 @@ from benchmarks import placement as benchmark
     "texts",
     [
         ["my invoice", "the VAT number on it is wrong"],
+        ["about my receipt", "it has the wrong address on it"],
+        ["my bill", "the amount is too high"],
         ["My pen is not writing", "on the second page", "since Tuesday", "can you replace it"],
         ["What plans do you have?", "the annual one", "does that include VAT?"],
         ["My tablet arrived with a cracked screen", "Forgot: order 512."],
