@@ -126,7 +126,7 @@ class _Player:
 
     def _answer(self, ticket_id: str, source_id: str, is_right: bool, by: str) -> None:
         draft, source = self._desk.queue.get(ticket_id).draft, self._desk.knowledge.get(source_id)
-        own = f"Our article covers this: {source.url}" if source.url else source.text
+        own = f"{source.title}: {source.url}" if source.url else source.text
         self._resolve(
             ticket_id, Resolution(response=draft.text if draft and is_right else own, source_ids=[source_id]), by
         )

@@ -3,7 +3,7 @@
 
 staff: [Alex Sample, Sam Sample, Robin Sample]
 first_names: [Amara, Bruno, Carmen, Dmitri, Elif, Farid, Greta, Hugo, Imani, Jonas, Keiko, Luca, Mina, Nils, Odile, Pablo, Quinn, Rosa, Sven, Tara, Umar, Vera, Wen, Yara, Zeno]
-last_names: [Example, Placeholder, Specimen, Madeup, Pretend]
+last_names: [Invented, Placeholder, Specimen, Madeup, Pretend]
 
 # Asked once each over five weeks, under the source that answers them. Staff review and answer by that label.
 everyday:

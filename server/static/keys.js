@@ -31,7 +31,11 @@ document.addEventListener("keydown", (event) => {
   const typing = target.matches("textarea, select, input:not([type=checkbox])");
   if (key === "Enter" && (event.ctrlKey || event.metaKey) && target.form) {
     event.preventDefault();
-    target.form.querySelector(".primary, [data-main]")?.click();
+    target.form.querySelector(event.shiftKey ? "[data-second]" : ".primary, [data-main]")?.click();
+  } else if (key === "Enter" && target.type === "checkbox") {
+    // The browser would send the reply.
+    event.preventDefault();
+    target.click();
   } else if (key === "Escape" && typing) (current() ?? document.getElementById("main")).focus({ preventScroll: true });
   else if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
   else if (key in ANYWHERE) ANYWHERE[key]();

@@ -80,5 +80,9 @@ if (asker && window.Notification?.permission === "default") {
   asker.hidden = false;
   asker.onclick = () => Notification.requestPermission().then(() => (asker.hidden = true));
 }
+for (const tabs of document.querySelectorAll(".tabs")) {
+  const current = tabs.querySelector("[aria-current]")?.getBoundingClientRect();
+  if (current?.right > innerWidth) tabs.scrollBy(current.right - innerWidth + 40, 0);
+}
 setTimeout(() => toasts.querySelector("[data-fades]")?.remove(), 4000);
 setTimeout(beat, EVERY_MS);

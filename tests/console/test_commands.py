@@ -36,7 +36,8 @@ def test_the_demo_explains_itself_fills_every_page_and_leaves_nothing_behind(tmp
         try:
             printed = ""
             while not (link := re.search(r"http\S+link=\S+", printed)):
-                assert (line := demo.stdout.readline()), printed
+                line = demo.stdout.readline()
+                assert line, printed
                 printed += line
             assert all(words in printed for words in ("automated;", "repeat_contact", "double charge", "break-in"))
             with httpx.Client(
