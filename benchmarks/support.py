@@ -16,6 +16,7 @@ from random import Random
 
 from sklearn.metrics import roc_auc_score
 
+from tests.groq.sample import drafts
 from tierone import Settings
 from tierone.domain.entities import LINK, MONTHS
 from tierone.models.embedder import load_embedder
@@ -47,6 +48,11 @@ def measure(path: Path) -> dict:
         "unfaithful_stopped": _share([bool(row["support"].faults) for row in rows if not row["faithful"]]),
         "median_ms": round(statistics.median(times), 1),
         "p95_ms": round(statistics.quantiles(times, n=20)[-1], 1),
+        "sample_company": {
+            f"{name}, {verdict} stopped": _share([bool(check(*pair).faults) for pair in drafts(verdict, name)])
+            for name in ("drafts.tsv", "drafts-unseen.tsv")
+            for verdict in ("faithful", "unfaithful")
+        },
         "changed_and_stopped": _with_changes(check, [row for row in rows if not row["support"].faults]),
     }
 

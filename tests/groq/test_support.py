@@ -25,6 +25,14 @@ def test_unfaithful_drafts_are_stopped(check):
     assert len(passed) <= 7, passed
 
 
+def test_it_holds_on_drafts_that_it_was_not_developed_with(check):
+    def stopped(verdict):
+        return sum(bool(check(draft, source).faults) for draft, source in drafts(verdict, "drafts-unseen.tsv"))
+
+    assert stopped("faithful") <= 3
+    assert stopped("unfaithful") >= 16
+
+
 @pytest.mark.parametrize("name", SOURCES)
 def test_a_source_supports_itself(check, name):
     assert check(SOURCES[name], SOURCES[name]).faults == []
