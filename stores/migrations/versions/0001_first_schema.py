@@ -177,11 +177,6 @@ def upgrade() -> None:
     )
     op.create_index("ix_issues_customer_id_last_at", "issues", ["customer_id", "last_at"])
     op.create_index(
-        "ix_issues_imported_opened_at_status_resolved_by_satisfaction_contact_count",
-        "issues",
-        ["imported", "opened_at", "status", "resolved_by", "satisfaction", "contact_count"],
-    )
-    op.create_index(
         "ix_issues_lessons_due",
         "issues",
         ["last_at"],
@@ -189,6 +184,7 @@ def upgrade() -> None:
         postgresql_where=sa.text("lessons_due > 0"),
     )
     op.create_index("ix_issues_pattern_id", "issues", ["pattern_id"])
+    op.create_index("ix_issues_report", "issues", ["imported", "opened_at", "status", "resolved_by", "satisfaction"])
     op.create_index("ix_issues_status_last_at", "issues", ["status", "last_at"])
 
     op.create_table(
@@ -223,12 +219,10 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["issue_id"], ["issues.id"], name=op.f("fk_decisions_issue_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_decisions")),
     )
-    op.create_index(
-        "ix_decisions_category_decision_contact_count_day_outcome_confirmed",
-        "decisions",
-        ["category", "decision", "contact_count", "day", "outcome", "confirmed"],
-    )
     op.create_index("ix_decisions_day_decision_outcome", "decisions", ["day", "decision", "outcome"])
+    op.create_index(
+        "ix_decisions_holds", "decisions", ["category", "decision", "contact_count", "day", "outcome", "confirmed"]
+    )
     op.create_index("ix_decisions_issue_id", "decisions", ["issue_id"])
     op.create_index("ix_decisions_pseudonym", "decisions", ["pseudonym"])
 
@@ -362,11 +356,6 @@ def upgrade() -> None:
     )
     op.create_index("ix_tickets_customer_id_status", "tickets", ["customer_id", "status"])
     op.create_index("ix_tickets_imported_answered_at", "tickets", ["imported", "answered_at"])
-    op.create_index(
-        "ix_tickets_imported_created_at_reasons_status_miscategorised",
-        "tickets",
-        ["imported", "created_at", "reasons", "status", "miscategorised"],
-    )
     op.create_index("ix_tickets_imported_position", "tickets", ["imported", "position"])
     op.create_index("ix_tickets_issue_id", "tickets", ["issue_id"])
     op.create_index(
@@ -384,6 +373,7 @@ def upgrade() -> None:
         sqlite_where=sa.text("status <> 'resolved'"),
         postgresql_where=sa.text("status <> 'resolved'"),
     )
+    op.create_index("ix_tickets_report", "tickets", ["imported", "created_at", "reasons", "status", "miscategorised"])
     op.create_index("ix_tickets_status_position", "tickets", ["status", "position"])
 
     op.create_table(
@@ -462,10 +452,8 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["message_id"], ["messages.id"], name=op.f("fk_turns_message_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("message_id", name=op.f("pk_turns")),
     )
-    op.create_index(
-        "ix_turns_accepted_at_type_seconds_cost_tokens", "turns", ["accepted_at", "type", "seconds", "cost", "tokens"]
-    )
     op.create_index("ix_turns_customer_id_external_id", "turns", ["customer_id", "external_id"], unique=True)
+    op.create_index("ix_turns_report", "turns", ["accepted_at", "type", "seconds", "cost", "tokens"])
     op.create_index(
         "ix_turns_unfinished",
         "turns",
