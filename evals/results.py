@@ -61,7 +61,7 @@ class Result(BaseModel):
 
     @property
     def is_gap(self) -> bool:
-        """Staff say that nothing answers it or, where they do not say, the agent found nothing."""
+        """Staff say that nothing answers it or, if they do not say, the agent found nothing. A greeting is none."""
         if self.expected_sources is not None:
-            return not self.expected_sources
+            return not self.expected_sources and self.type in ("automated", "escalation")
         return self.source is None and "cannot_handle" in self.reasons

@@ -136,7 +136,7 @@ def _unjudged(results: Sequence[Result], kind: Kind) -> Iterator[str]:
             f"{unnamed:,} of {len(results):,} rows name no sources, so {blind:,} of the {len(sent):,} automatic "
             "answers cannot be judged and count as neither right nor wrong. "
             + ("Such rows give the error budget no evidence. " if kind == "replay" else "")
-            + "Fill in source_ids, with `none` where nothing answers the question."
+            + "Fill in source_ids, with 'none' where nothing answers the question."
         )
     if sourceless := sum(result.source is None and result.expected_sources is not None for result in sent):
         yield f"Answers made from account facts alone ({sourceless:,}) cite no source and cannot be judged."
