@@ -98,7 +98,7 @@ class IssueRow(Base):
     __table_args__ = (
         Index(None, "customer_id", "last_at"),
         Index(None, "status", "last_at"),
-        Index(None, "imported", "opened_at", "status", "resolved_by", "satisfaction", "contact_count"),
+        Index("ix_issues_report", "imported", "opened_at", "status", "resolved_by", "satisfaction"),
         partial("ix_issues_lessons_due", "last_at", where="lessons_due > 0"),
     )
 
@@ -145,7 +145,7 @@ class TurnRow(Base):
     __tablename__ = "turns"
     __table_args__ = (
         Index(None, "customer_id", "external_id", unique=True),
-        Index(None, "accepted_at", "type", "seconds", "cost", "tokens"),
+        Index("ix_turns_report", "accepted_at", "type", "seconds", "cost", "tokens"),
         partial("ix_turns_unfinished", "customer_id", where="type IS NULL"),
     )
 
@@ -174,7 +174,7 @@ class DecisionRow(Base):
 
     __tablename__ = "decisions"
     __table_args__ = (
-        Index(None, "category", "decision", "contact_count", "day", "outcome", "confirmed"),
+        Index("ix_decisions_holds", "category", "decision", "contact_count", "day", "outcome", "confirmed"),
         Index(None, "day", "decision", "outcome"),
     )
 
@@ -203,7 +203,7 @@ class TicketRow(Base):
         Index(None, "status", "position"),
         Index(None, "imported", "position"),
         Index(None, "imported", "answered_at"),
-        Index(None, "imported", "created_at", "reasons", "status", "miscategorised"),
+        Index("ix_tickets_report", "imported", "created_at", "reasons", "status", "miscategorised"),
         partial("ix_tickets_judged", "writer", "created_at", where="draft_correct IS NOT NULL"),
     )
 

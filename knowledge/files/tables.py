@@ -151,7 +151,8 @@ def _grid_rows(layout: _Layout, grid: Sequence[Cells]) -> list[Row]:
 def _is_summary(row: Row, cells: Cells, required: Collection[str]) -> bool:
     """Whether a table's last row is a total, or the fence of pasted text, and no record."""
     first = next(str(cell).strip() for cell in cells if _is_filled([cell]))
-    return bool(_LAST_LINE.fullmatch(first)) and any(field not in row.values for field in required)
+    is_bare = any(field not in row.values for field in required) or all(row.values[one] == first for one in required)
+    return bool(_LAST_LINE.fullmatch(first)) and is_bare
 
 
 def _is_filled(cells: Iterable[Any]) -> bool:
