@@ -148,7 +148,7 @@ def date_in(value: str) -> datetime | None:
 
 
 def _name_of(part: Message) -> str:
-    name = mime.one_line(part.get_filename() or "").replace("\\", "/").rpartition("/")[2]
+    name = mime.file_name(part).replace("\\", "/").rpartition("/")[2]
     return name[-200:] or f"attachment{mimetypes.guess_extension(part.get_content_type()) or ''}"
 
 

@@ -76,6 +76,14 @@ def header_values(part: Message) -> Iterator[tuple[str, str]]:
         yield name.lower(), " ".join(text.split())
 
 
+def file_name(part: Message) -> str:
+    """Also one that is written in plain UTF-8, which the library would spoil."""
+    readable = Message()
+    for name, value in header_values(part):
+        readable.set_raw(name, value)
+    return one_line(readable.get_filename() or "")
+
+
 def one_line(value: str) -> str:
     """A subject or a file's name as its writer saw it."""
     text = str(default.header_factory("subject", value[: 4 * _LONGEST_LINE]))
