@@ -3,14 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, func, select
-from sqlalchemy.orm import selectinload
+from sqlalchemy import ColumnElement, Text, cast, func, select
+from sqlalchemy.orm import Mapped, selectinload
 
 from tierone.desk.engine import Engine
-from tierone.domain.bounds import WeightedShare
 from tierone.domain.customers import Message
 from tierone.domain.errors import NotFound
 from tierone.domain.issues import IssueStatus
@@ -19,7 +17,6 @@ from tierone.domain.teaching import Feedback
 from tierone.domain.views import (
     CaseView,
     CustomerView,
-    Estimate,
     Explanation,
     ListedIssue,
     Period,
@@ -29,7 +26,7 @@ from tierone.domain.views import (
     Search,
     Writer,
 )
-from tierone.stores import customers, issues, notes, shared, tickets
+from tierone.stores import customers, issues, notes, shared, tickets, trends
 from tierone.stores.database import Transaction
 from tierone.stores.listing import each_word, holds, listed
 from tierone.stores.tables import CustomerRow, IssueRow, MessageRow, ProposalRow, ReviewRow, TicketRow, TurnRow
@@ -38,8 +35,6 @@ LISTED = 50
 
 _MESSAGES, _URGENT = 150, 20
 _TICKET_ID = re.compile(r"(?=\d*[a-f-])[0-9a-f]{8}[0-9a-f-]*")
-# Reviews are few, so each figure on them also draws on the periods before.
-_REVIEWED_PERIODS = 4
 _NEEDS_STAFF = ["pending", "assigned"]
 _STATUSES = {
     "open": _NEEDS_STAFF,
@@ -103,7 +98,7 @@ class Views:
         """By address."""
         query = select(CustomerRow).where(CustomerRow.linked_to.is_(None)).order_by(CustomerRow.email, CustomerRow.id)
         with self._db.read() as session:
-            query = query.where(each_word(wanted.q, lambda word: _is_called(session, word)))
+            query = query.where(_is_called(session, wanted.q))
             query = query.where(CustomerRow.email == _address_of(wanted.customer)) if wanted.customer else query
             return listed(session, query, _writer, cursor, limit)
 
@@ -140,57 +135,31 @@ class Views:
             return _explanations(session, _latest(session, MessageRow.issue_id == issue_id))
 
     def trend(self, days: int) -> list[Period]:
-        """In at most 13 periods of whole days, the last of which ends now."""
-        step = timedelta(days=-(-days // 13))
         with self._db.read() as session:
-            ends = [session.now - step * back for back in range(-(-days // step.days))]
-            return [self._period(session, end - step, end) for end in reversed(ends)]
-
-    def _period(self, session: Transaction, start: datetime, end: datetime) -> Period:
-        automated, wrong, level = WeightedShare(), WeightedShare(), self._engine.settings.bound_level
-        kinds = [func.count().filter(TurnRow.type == kind) for kind in ("automated", "escalation")]
-        sent, handed_over = session.execute(
-            select(*kinds).where(TurnRow.accepted_at > start, TurnRow.accepted_at <= end)
-        ).one()
-        automated.add(True, 1, sent)
-        automated.add(False, 1, handed_over)
-        columns, reviewed = (ReviewRow.correct, ReviewRow.chance), 0
-        since = end - (end - start) * _REVIEWED_PERIODS
-        judged = select(*columns, func.count()).where(ReviewRow.created_at > since, ReviewRow.created_at <= end)
-        for correct, chance, count in session.execute(judged.group_by(*columns)):
-            if correct is not None:
-                wrong.add(not correct, 1 / chance, count)
-                reviewed += count
-        return Period(
-            start=start,
-            end=end,
-            reviews_since=since,
-            automated=_estimate(automated, sent + handed_over, level),
-            wrong=_estimate(wrong, reviewed, level),
-        )
-
-
-def _estimate(share: WeightedShare, count: int, level: float) -> Estimate | None:
-    low, high = share.bounds(level)
-    return Estimate(share=share.share, low=low, high=high, count=count) if count else None
+            return trends.periods(session, days, self._engine.settings.bound_level)
 
 
 def _count(session: Transaction, which: ColumnElement[bool]) -> int:
     return session.scalar(select(func.count()).where(which)) or 0
 
 
-def _found(session: Transaction, wanted: Search, owner: Any, *texts: Any) -> list[ColumnElement[bool]]:
-    """Each word is in one of the `texts`, or in the name or address of the `owner`."""
+def _found(session: Transaction, wanted: Search, owner: Mapped[str], *texts: Any) -> list[ColumnElement[bool]]:
+    """All the words are in the `texts`, or all are in the name and address of the `owner`."""
+    said = each_word(wanted.q, lambda word: holds(session, word, *texts))
+    called = owner.in_(select(CustomerRow.id).where(_is_called(session, wanted.q)))
+    namesake = owner.in_(select(CustomerRow.id).where(CustomerRow.email == _address_of(wanted.customer)))
+    return [condition for given, condition in [(wanted.q, said | called), (wanted.customer, namesake)] if given]
 
+
+def _is_called(session: Transaction, words: str) -> ColumnElement[bool]:
     def has(word: str) -> ColumnElement[bool]:
-        return holds(session, word, *texts) | owner.in_(select(CustomerRow.id).where(_is_called(session, word)))
+        in_name = holds(session, word, CustomerRow.profile["name"].as_string())
+        # Parsing each profile is the slow part. JSON spells a plain word as it is, so most can be passed over.
+        if word.isascii() and word.isalnum():
+            in_name = holds(session, word, cast(CustomerRow.profile, Text)) & in_name
+        return holds(session, word, CustomerRow.email) | in_name
 
-    namesakes = select(CustomerRow.id).where(CustomerRow.email == _address_of(wanted.customer))
-    return [each_word(wanted.q, has), *([owner.in_(namesakes)] if wanted.customer else [])]
-
-
-def _is_called(session: Transaction, word: str) -> ColumnElement[bool]:
-    return holds(session, word, CustomerRow.email, CustomerRow.profile["name"].as_string())
+    return each_word(words, has)
 
 
 def _address_of(customer_id: str) -> ColumnElement[str]:

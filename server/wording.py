@@ -58,7 +58,7 @@ def tint(name: str) -> int:
 @pass_context
 def day(context: Context, moment: datetime) -> str:
     local = moment.astimezone(context["zone"])
-    return f"{local.day} {local:%b}" + f" {local.year}" * (local.year != context["now"].year)
+    return f"{local.day} {local:%b}" if local.year == context["now"].year else f"{local.day} {local:%b %Y}"
 
 
 @pass_context

@@ -61,6 +61,7 @@ function report(words) {
 }
 
 async function beat() {
+  const started = performance.now();
   try {
     const response = await fetch("/console/pulse");
     if (response.status === 401) report("You have been signed out. Reload the page to sign in; your reply is kept.");
@@ -72,7 +73,8 @@ async function beat() {
   } catch {
     report("The server cannot be reached. Trying again…");
   }
-  setTimeout(beat, EVERY_MS);
+  // A search through a long history, or a busy server, is asked less often.
+  setTimeout(beat, Math.min(Math.max(EVERY_MS, 10 * (performance.now() - started)), 5 * EVERY_MS));
 }
 
 const asker = document.getElementById("alerts");
