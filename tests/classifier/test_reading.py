@@ -53,6 +53,7 @@ def test_a_signal_is_found(read, text, signal):
         "The transaction I made yesterday is still pending",
         "How do I add a manager to our workspace?",
         "Where can I read your terms and conditions?",
+        "How do I turn off the AI chatbot?",
         "refund policy",
     ],
 )
