@@ -312,7 +312,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("id", name=op.f("uq_reviews_id")),
     )
     op.create_index("ix_reviews_correct_seq", "reviews", ["correct", "seq"])
-    op.create_index("ix_reviews_created_at", "reviews", ["created_at"])
+    op.create_index("ix_reviews_created_at_correct_chance", "reviews", ["created_at", "correct", "chance"])
     op.create_index("ix_reviews_issue_id", "reviews", ["issue_id"])
 
     op.create_table(
