@@ -21,6 +21,8 @@ _RECALL_SECONDS, _WRITE_SECONDS, _REST_SECONDS = 3.0, 60.0, 30.0
 _MOST_MEMORIES = 5
 _PAGE = 100
 _OURS = "tierone"
+# By default the server drops what is unlike the query, but a colleague's remark matters whatever the topic.
+_NO_FLOOR = {"semantic": 0.0}
 
 log = logging.getLogger(__name__)
 
@@ -46,12 +48,15 @@ class Memory:
             return []
         bank, asked = self.bank_of(customer_id), mask_secrets(query)[:500] or "history"
         try:
-            found = self._call(lambda client: client.arecall(bank, asked), min(seconds, _RECALL_SECONDS))
+            found = self._call(
+                lambda client: client.arecall(bank, asked, min_scores=_NO_FLOOR), min(seconds, _RECALL_SECONDS)
+            )
         except Unavailable as error:
             log.warning("recall failed", extra={"cause": str(error)})
             self._resting_until = time.monotonic() + _REST_SECONDS
             return []
         results = sorted(found.results if found else [], key=lambda result: _OURS in (result.tags or []))
+        results = [result for result in results if not result.text.startswith("The agent wrote")]
         return list(dict.fromkeys(result.text for result in results if asked[:200] not in result.text))[:_MOST_MEMORIES]
 
     def retain_message(self, customer_id: str, message: Message) -> None:

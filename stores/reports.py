@@ -1,14 +1,17 @@
 """Counting the service's figures. Each query is answered from one index."""
 
 from collections import Counter
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from statistics import median
-from typing import Any
+from typing import Any, get_args
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 
 from tierone.domain.budget import Budget
+from tierone.domain.inquiry import ReplyType
 from tierone.domain.report import Report, Resolutions
+from tierone.domain.teaching import Satisfaction
 from tierone.domain.thresholds import CAME_BACK
 from tierone.stores import outbox
 from tierone.stores.database import Transaction
@@ -30,12 +33,17 @@ def report(session: Transaction, since: datetime | None, budget: Budget) -> Repo
     )
 
 
+def _counts(session: Transaction, where: ColumnElement[bool], kinds: Mapping[str, ColumnElement[bool]]) -> Counter[str]:
+    """In one pass with no GROUP BY, which would sort every row."""
+    row = session.execute(select(*(func.count().filter(kind) for kind in kinds.values())).where(where)).one()
+    return +Counter(dict(zip(kinds, row, strict=True)))
+
+
 def _turns(session: Transaction, start: datetime) -> dict[str, Any]:
-    sums = func.count(), func.sum(TurnRow.seconds), func.sum(TurnRow.tokens), func.sum(TurnRow.cost)
-    query = select(TurnRow.type, *sums).where(TurnRow.accepted_at >= start).group_by(TurnRow.type)
-    rows: list[Any] = [row for row in session.execute(query) if row[0]]
-    counts = Counter({row[0]: row[1] for row in rows})
-    seconds, tokens, cost = (sum(row[column] or 0 for row in rows) for column in (2, 3, 4))
+    recent = TurnRow.accepted_at >= start
+    counts = _counts(session, recent, {kind: TurnRow.type == kind for kind in get_args(ReplyType)})
+    sums = (func.coalesce(func.sum(column), 0) for column in (TurnRow.seconds, TurnRow.tokens, TurnRow.cost))
+    seconds, tokens, cost = session.execute(select(*sums).where(recent)).one()
     return {
         "turns": counts,
         "automation_rate": _share(counts["automated"], counts["automated"] + counts["escalation"]),
@@ -66,28 +74,26 @@ def _tickets(session: Transaction, start: datetime) -> dict[str, Any]:
 
 
 def _issues(session: Transaction, start: datetime) -> dict[str, Any]:
-    columns = IssueRow.status, IssueRow.resolved_by, IssueRow.satisfaction
-    query = select(*columns, func.count()).where(IssueRow.imported.is_(False), IssueRow.opened_at >= start)
-    endings: Counter[str | None] = Counter()
-    moods: Counter[str | None] = Counter()
-    for status, resolved_by, satisfaction, count in session.execute(query.group_by(*columns)):
-        endings[resolved_by if status == "resolved" else None] += count
-        moods[satisfaction] += count
+    resolved, moods = IssueRow.status == "resolved", get_args(Satisfaction)
+    resolvers = {"confirmed": "customer", "quiet": "quiet", "by_staff": "staff"}
+    kinds = {name: resolved & (IssueRow.resolved_by == by) for name, by in resolvers.items()} | {
+        "unresolved": ~resolved
+    }
+    kinds |= {mood: IssueRow.satisfaction == mood for mood in moods}
+    counts = _counts(session, IssueRow.imported.is_(False) & (IssueRow.opened_at >= start), kinds)
+    endings = {name: counts[name] for name in Resolutions.model_fields}
     return {
-        "issues": endings.total(),
-        "resolutions": Resolutions(
-            confirmed=endings["customer"], quiet=endings["quiet"], by_staff=endings["staff"], unresolved=endings[None]
-        ),
-        "satisfaction": {mood: count for mood, count in moods.items() if mood},
+        "issues": sum(endings.values()),
+        "resolutions": endings,
+        "satisfaction": {mood: counts[mood] for mood in moods if counts[mood]},
     }
 
 
 def _return_rate(session: Transaction, start: datetime) -> float | None:
-    held = select(DecisionRow.outcome, func.count()).where(
-        DecisionRow.day >= start.toordinal(), DecisionRow.decision == "held"
-    )
-    outcomes = Counter(dict(session.execute(held.group_by(DecisionRow.outcome)).all()))
-    return _share(sum(outcomes[outcome] for outcome in CAME_BACK), outcomes.total())
+    held = DecisionRow.decision == "held"
+    kinds = {"held": held, "back": held & DecisionRow.outcome.in_(CAME_BACK)}
+    counts = _counts(session, DecisionRow.day >= start.toordinal(), kinds)
+    return _share(counts["back"], counts["held"])
 
 
 def _share(part: float, whole: int) -> float | None:

@@ -262,7 +262,7 @@ class NoteRow(Base):
 
 class ReviewRow(Base):
     __tablename__ = "reviews"
-    __table_args__ = (Index(None, "correct", "seq"),)
+    __table_args__ = (Index(None, "correct", "seq"), Index(None, "created_at", "correct", "chance"))
 
     seq: Mapped[Seq]
     id: Mapped[PublicId]
@@ -272,7 +272,7 @@ class ReviewRow(Base):
     writer: Mapped[str]
     score: Mapped[float]
     chance: Mapped[float]
-    created_at: Mapped[datetime] = mapped_column(index=True)
+    created_at: Mapped[datetime]
     correct: Mapped[bool | None]
     source_ids: Mapped[list[str] | None]
 
