@@ -89,7 +89,9 @@ class Views:
         self, status: IssueStatus, wanted: Search, cursor: str | None = None, limit: int = LISTED
     ) -> Page[ListedIssue]:
         """The latest first."""
-        query = select(IssueRow).where(IssueRow.status == status).order_by(IssueRow.last_at.desc())
+        # A search may read every row, which is quicker in the table's own order: the expression keeps the index out.
+        column = IssueRow.status.concat("") if wanted.q else IssueRow.status
+        query = select(IssueRow).where(column == status).order_by(IssueRow.last_at.desc())
         with self._db.read() as session:
             found = _found(session, wanted, IssueRow.customer_id, IssueRow.question)
             return listed(session, query.where(*found), lambda row: _listed(session, row), cursor, limit)

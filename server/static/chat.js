@@ -53,7 +53,8 @@ async function call(path, body) {
   const answer = await response?.json().catch(() => null);
   if (response?.ok && answer) return answer;
   const error = Object.assign(new Error(answer?.detail ?? "We could not be reached. Please try again."), { status: response?.status });
-  if (error.status === 401 && !state.signed) {
+  if (error.status === 401 && state.signed) attempt(() => sessionStorage.removeItem(KEY));
+  else if (error.status === 401) {
     keep(null);
     error.message = "That conversation has ended. Give your address to start a new one.";
   }
