@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Annotated
 
 from email_validator import EmailNotValidError, validate_email
-from pydantic import AfterValidator, BeforeValidator, StringConstraints, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, ValidationError
 
 MAX_TEXT_LENGTH = 20_000
 
@@ -45,7 +45,13 @@ def explain(error: ValidationError) -> str:
 
 _Clean = BeforeValidator(storable)
 
-Email = Annotated[str, StringConstraints(max_length=320), _Clean, AfterValidator(normal_email)]
+Email = Annotated[
+    str,
+    StringConstraints(max_length=320),
+    Field(json_schema_extra={"format": "email"}),
+    _Clean,
+    AfterValidator(normal_email),
+]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500), _Clean]
 Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1_000), _Clean]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT_LENGTH), _Clean]

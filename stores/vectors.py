@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -20,6 +20,7 @@ from tierone.stores.sources import batches
 Vectors = NDArray[np.float32]
 
 _BATCH = 4_000
+_TIMEOUT_SECONDS = 60
 
 
 def key_of(text: str) -> str:
@@ -30,17 +31,20 @@ def key_of(text: str) -> str:
 def connected(folder: Path, url: str | None) -> Iterator[ClientAPI]:
     settings, address = ChromaSettings(anonymized_telemetry=False), urlsplit(url or "")
     secure = address.scheme == "https"
-    with _reachable():
-        if address.hostname:
-            port = address.port or (443 if secure else 8000)
-            database = address.path.strip("/") or "default_database"
-            client = chromadb.HttpClient(address.hostname, port, ssl=secure, settings=settings, database=database)
-        else:
-            client = chromadb.PersistentClient(folder, settings)
-    try:
+    with ExitStack() as stack:
+        with _reachable():
+            if address.hostname:
+                port = address.port or (443 if secure else 8000)
+                database = address.path.strip("/") or "default_database"
+                client = chromadb.HttpClient(address.hostname, port, ssl=secure, settings=settings, database=database)
+                # Chroma's client offers no timeout, and never closes its connections.
+                for api in (client._server, client._admin_client._server):  # type: ignore[attr-defined]
+                    api._session.timeout = _TIMEOUT_SECONDS
+                    stack.callback(api._session.close)
+            else:
+                client = chromadb.PersistentClient(folder, settings)
+        stack.callback(client.close)  # type: ignore[attr-defined]
         yield client
-    finally:
-        client.close()  # type: ignore[attr-defined]
 
 
 class VectorShelf:

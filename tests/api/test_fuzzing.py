@@ -1,21 +1,51 @@
-"""Schemathesis on the API's own description."""
+"""Schemathesis on the API's own description. FUZZ_EXAMPLES makes it try more."""
 
+import json
+import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
-from tests.helpers import KEY, serving
+from tests.helpers import ANN, KEY, serving
+from tests.mail.helpers import BOB, OUR_SERVER, SUPPORT
+from tests.release.write_folder import fill
 from tests.servers import BIN
-from tierone.server.app import create_app
+
+
+def real_ids(client):
+    """By the word that comes before the id in a path."""
+
+    def listed(path, field="id"):
+        return [item[field] for item in client.get(f"/v1/{path}").json()["items"]]
+
+    known = {
+        name: listed(name) for name in ("tickets", "reviews", "proposals", "knowledge", "keys", "staff", "webhooks")
+    }
+    known |= dict.fromkeys(["customers", "summarise", "escalate"], (ANN, BOB))
+    return known | {
+        "issues": listed("issues") + listed("tickets", "issue_id"),
+        "conversations": listed("tickets", "conversation_id"),
+        "decisions": [one["id"] for one in client.get(f"/v1/customers/{BOB}").json()["decisions"]],
+        "mail": listed("mail/held"),
+        "thresholds": listed("thresholds", "category"),
+        "visitor": client.post("/chat/conversations", json={"email": ANN}).json()["token"],
+    }
 
 
 @pytest.mark.slow
-def test_no_request_gives_a_500(desk, ask, tmp_path):
-    ask("A person, please.")
-    with serving(create_app(desk)) as url:
-        command = [BIN / "schemathesis", "run", f"{url}/openapi.json", "--header", f"Authorization: Bearer {KEY}"]
-        command += ["--checks", "not_a_server_error", "--phases", "fuzzing", "--max-examples", "6", "--seed", "1"]
-        command += ["--suppress-health-check", "all", "--generation-database", "none"]
-        result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+def test_no_request_gives_a_500(open_desk, connect, tmp_path):
+    desk = open_desk(sample=False, mail_address=SUPPORT, mail_auth_server=OUR_SERVER, early_review_rate=1)
+    fill(desk, client := connect(desk))
+    (tmp_path / "known.json").write_text(json.dumps(real_ids(client)))
+    env = os.environ | {"SCHEMATHESIS_HOOKS": "fuzzing_hooks", "PYTHONPATH": str(Path(__file__).parent)}
 
-    assert result.returncode == 0, result.stdout[-3000:]
+    with serving(client.app) as url:
+        command = [BIN / "schemathesis", "run", f"{url}/openapi.json", "--header", f"Authorization: Bearer {KEY}"]
+        command += ["--checks", "not_a_server_error", "--phases", "fuzzing", "--seed", "1"]
+        command += ["--max-examples", os.environ.get("FUZZ_EXAMPLES", "6")]
+        command += ["--suppress-health-check", "all", "--generation-database", "none"]
+        result = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, check=False)
+
+    print(result.stdout)
+    assert result.returncode == 0

@@ -103,7 +103,7 @@ def test_a_new_answer_reaches_others_only_once_it_is_approved(desk, ask, settle)
 def test_a_one_off_favour_reaches_nobody_else(desk, ask, settle):
     desk.customers.put(ANN, Profile(name="Annika Thornquist"))
     question = "My dog chewed the cover. Is there anything you can do?"
-    favour = "Hi Annika, as a one-off we will refund order QF-20931 and send a new cover to Ms Thornquist at 14 Larch Street."
+    favour = "Hi Annika, as a one-off we will refund order QF-20931 and send a cover to Ms Thornquist, 14 Larch Street."
 
     settle(question, response=favour)
 
