@@ -1,7 +1,7 @@
 """What the prompts ask for. Strict mode allows no defaults and no ranges, so scores are checked on arrival."""
 
 from functools import cache
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, WithJsonSchema, create_model
 
@@ -38,7 +38,8 @@ class Classification(BaseModel):
 @cache
 def classification_into(categories: tuple[str, ...]) -> type[Classification]:
     """With the team's categories in the schema, a strict model can name no other."""
-    return create_model("Classification", __base__=Classification, category=(Literal[categories], ...))
+    choice: Any = Literal[categories]
+    return create_model("Classification", __base__=Classification, category=(choice, ...))
 
 
 class Answer(BaseModel):

@@ -42,8 +42,8 @@ def _counts(session: Transaction, where: ColumnElement[bool], kinds: Mapping[str
 def _turns(session: Transaction, start: datetime) -> dict[str, Any]:
     recent = TurnRow.accepted_at >= start
     counts = _counts(session, recent, {kind: TurnRow.type == kind for kind in get_args(ReplyType)})
-    sums = (func.coalesce(func.sum(column), 0) for column in (TurnRow.seconds, TurnRow.tokens, TurnRow.cost))
-    seconds, tokens, cost = session.execute(select(*sums).where(recent)).one()
+    sums = select(func.sum(TurnRow.seconds), func.sum(TurnRow.tokens), func.sum(TurnRow.cost)).where(recent)
+    seconds, tokens, cost = (total or 0 for total in session.execute(sums).one())
     return {
         "turns": counts,
         "automation_rate": _share(counts["automated"], counts["automated"] + counts["escalation"]),

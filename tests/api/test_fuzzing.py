@@ -1,4 +1,4 @@
-"""Schemathesis on the API's own description. FUZZ_EXAMPLES makes it try more."""
+"""Schemathesis on the API's own description. For more, set FUZZ to `--seed 2 --max-examples 20`, say."""
 
 import json
 import os
@@ -42,8 +42,8 @@ def test_no_request_gives_a_500(open_desk, connect, tmp_path):
 
     with serving(client.app) as url:
         command = [BIN / "schemathesis", "run", f"{url}/openapi.json", "--header", f"Authorization: Bearer {KEY}"]
-        command += ["--checks", "not_a_server_error", "--phases", "fuzzing", "--seed", "1"]
-        command += ["--max-examples", os.environ.get("FUZZ_EXAMPLES", "6")]
+        command += ["--checks", "not_a_server_error", "--phases", "fuzzing"]
+        command += os.environ.get("FUZZ", "--seed 1 --max-examples 6").split()
         command += ["--suppress-health-check", "all", "--generation-database", "none"]
         result = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, check=False)
 
