@@ -133,6 +133,7 @@ class Desk:
             Job("finish", 2, partial(self.turns.finish_abandoned, timedelta(seconds=2))),
             Job("learn", 10, self.learning.finish, heavy=True),
             Job("refit", 2, self.engine.refit, heavy=True, local=True),
+            Job("warm", 10, self.engine.library.warm, heavy=True, local=True),
             Job("settle", 60, self.issues.settle_quiet),
             Job("expire", 3600, self.erasure.expire),
             *([Job("model", 30, self.engine.groq.watch, local=True)] if self.engine.groq else []),

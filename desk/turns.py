@@ -87,6 +87,7 @@ class Turns:
             if not rows or (last_id and last_id not in (row.message_id for row in rows)):
                 return False
             row, message = rows[0], turns.incoming(rows[0], session.get_one(CustomerRow, owner))
+        self._engine.services.embedder.start(message.words)
         if message.id != last_id:
             with self._db.write() as session:
                 turns.count_attempt(session, message.id)

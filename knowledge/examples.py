@@ -88,7 +88,7 @@ class Examples:
         kernel = np.exp(_SHARPNESS * (_MEANING * (vectors @ vectors.T) + (1 - _MEANING) * (letters @ letters.T) - 1))
         np.fill_diagonal(kernel, 1 + _NOISE)
         to_query = kernel[-1, :-1]
-        weights = cho_solve(cho_factor(kernel[:-1, :-1]), to_query)
+        weights = cho_solve(cho_factor(kernel[:-1, :-1], check_finite=False), to_query, check_finite=False)
         nearest = np.full(size, cosines[near].min())
         np.maximum.at(nearest, labels, cosines[near])
         company = np.where(labels == size - 1, 1, np.bincount(labels)[labels])
@@ -103,8 +103,11 @@ def top(scores: Vectors, count: int) -> Numbers:
 
 def _dense(rows: csr_array) -> Vectors:
     """Only the columns that two rows share, since no other adds to a product between rows."""
-    shared = np.bincount(rows.indices, minlength=rows.shape[1]) > 1
-    dense = np.zeros((rows.shape[0], shared.sum() + 1), np.float32)
-    column = np.cumsum(shared) * shared
+    ordered = np.sort(rows.indices.astype(np.int32))
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    shared = repeated[np.diff(repeated, prepend=-1) > 0]
+    column = np.zeros(rows.shape[1], np.int32)
+    column[shared] = np.arange(1, len(shared) + 1)
+    dense = np.zeros((rows.shape[0], len(shared) + 1), np.float32)
     dense[np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr)), column[rows.indices]] = rows.data
     return dense[:, 1:]

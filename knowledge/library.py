@@ -14,7 +14,7 @@ from tierone.domain.progress import report_progress
 from tierone.domain.rules import Rules
 from tierone.knowledge.catalogue import Catalogue, Entry
 from tierone.knowledge.chunks import chunks_of, sections_of
-from tierone.knowledge.examples import TextTable
+from tierone.knowledge.examples import TextTable, top
 from tierone.knowledge.index import Index
 from tierone.knowledge.matcher import Lesson, Matcher, Query
 from tierone.knowledge.passages import Article, passage
@@ -27,13 +27,15 @@ from tierone.stores.tables import ExampleRow, SourceRow
 from tierone.stores.vectors import key_of
 
 _NEAREST_CHUNKS = 60
+_ARTICLES_KEPT = 512
 
 
 class Library:
     def __init__(self, db: Database, index: Index) -> None:
         self._db, self.index = db, index
         self._rebuilding = threading.Lock()
-        self._article = lru_cache(maxsize=512)(self._read_article)
+        self._article = lru_cache(maxsize=_ARTICLES_KEPT)(self._read_article)
+        self._warmed: Catalogue | None = None
         self.ranking = DEFAULT
         self.matcher = Matcher(Catalogue([]), [], TextTable.empty(index.embedder.size), index.example_vectors)
 
@@ -64,6 +66,14 @@ class Library:
             return self._article(source_id, catalogue.entries[catalogue.place[source_id]].digest)
         except (KeyError, NotFound):
             return None
+
+    def warm(self) -> None:
+        """Read the sources that are most asked about, so that their first customers need not wait for it."""
+        matcher = self.matcher
+        if self._warmed is not matcher.catalogue:
+            for place in top(matcher.examples.counts[:-1].astype(np.float32), _ARTICLES_KEPT):
+                self.article(matcher.catalogue.entries[place].citation.id)
+            self._warmed = matcher.catalogue
 
     def rebuild(self) -> None:
         """Build a matcher from what SQL holds now, and swap it in whole."""

@@ -16,6 +16,7 @@ from tierone.domain.errors import Unavailable
 Vectors = NDArray[np.float32]
 
 MAX_TOKENS = 256
+_THREADS = min(os.cpu_count() or 1, 8)
 
 
 class Embedder:
@@ -31,19 +32,25 @@ class Embedder:
 
         model = _find(name, file)
         options = onnxruntime.SessionOptions()
-        # Turns and ingests run in threads of their own; threads inside one short text only contend with them.
+        # Texts run side by side. Threads inside one short text would only contend with that.
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
         self._inputs = [entry.name for entry in self._session.get_inputs()]
         self._tokenizer = Tokenizer.from_file(str(_find(name, "tokenizer.json"))).compile()
         with model.open("rb") as weights:
             self.fingerprint = hashlib.file_digest(weights, "sha256").hexdigest()[:12]
+        threads = ThreadPoolExecutor(_THREADS, "embedder")
         # A turn's message is embedded by the classifier, the search and the issue match.
-        self.embed = lru_cache(maxsize=4096)(self._embed)
+        self.start = lru_cache(maxsize=4096)(lambda text: threads.submit(self._embed, text))
+        """Begin on a text's vector, on another core, while the caller does something else."""
         self.size = len(self.embed("size"))
 
+    def embed(self, text: str) -> Vectors:
+        return self.start(text).result()
+
     def embed_all(self, texts: Sequence[str]) -> Vectors:
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        """On threads of their own, so that no turn queues behind an ingest."""
+        with ThreadPoolExecutor(_THREADS) as pool:
             return np.array(list(pool.map(self._embed, texts)), np.float32).reshape(-1, self.size)
 
     def _embed(self, text: str) -> Vectors:

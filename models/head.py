@@ -44,8 +44,9 @@ class Features:
 
     @classmethod
     def of(cls, embedder: Embedder, texts: Sequence[str]) -> "Features":
-        vectors = np.array([embedder.embed(text) for text in texts])
-        return cls(texts, vectors, letter_counts(texts), phrase_counts(texts))
+        started = [embedder.start(text) for text in texts]
+        letters, phrases = letter_counts(texts), phrase_counts(texts)
+        return cls(texts, np.array([vector.result() for vector in started]), letters, phrases)
 
     @classmethod
     def packaged(cls, name: str, embedder: Embedder, texts: Sequence[str]) -> "Features":

@@ -2,13 +2,21 @@
 
 from datetime import datetime
 
-from sqlalchemy import func, select, update
+from sqlalchemy import bindparam, func, select, update
 
 from tierone.domain.customers import Context, Profile, customer_id, visitor_id
 from tierone.domain.errors import NotFound
 from tierone.stores.database import Transaction
 from tierone.stores.shared import insert
 from tierone.stores.tables import CustomerRow, IssueRow, TicketRow
+
+_OPEN_TICKETS = select(func.count()).where(TicketRow.customer_id == bindparam("owner"), TicketRow.is_open())
+_RECENT_ISSUES = (
+    select(IssueRow.category, IssueRow.last_at)
+    .where(IssueRow.customer_id == bindparam("owner"))
+    .order_by(IssueRow.last_at.desc())
+    .limit(10)
+)
 
 
 def ensure(session: Transaction, email: str, seen_at: datetime, conversation_id: str | None = None) -> CustomerRow:
@@ -60,9 +68,8 @@ def save_profile(session: Transaction, key: str, profile: Profile) -> None:
 
 def context(session: Transaction, row: CustomerRow, at: datetime) -> Context:
     profile = profile_of(row) or Profile()
-    open_tickets = session.scalar(select(func.count()).where(TicketRow.customer_id == row.id, TicketRow.is_open()))
-    earlier = select(IssueRow.category, IssueRow.last_at).where(IssueRow.customer_id == row.id)
-    recent = session.execute(earlier.order_by(IssueRow.last_at.desc()).limit(10)).all()
+    recent = session.execute(_RECENT_ISSUES, {"owner": row.id}).all()
+    open_tickets = session.scalar(_OPEN_TICKETS, {"owner": row.id}) if recent else 0
     return Context(
         name=profile.name,
         vip=profile.vip,

@@ -1,4 +1,7 @@
-"""The connection to SQLite or PostgreSQL, with its transactions."""
+"""The connection to SQLite or PostgreSQL, with its transactions.
+
+Building a statement costs more than running it, so the stores keep those of every turn as constants.
+"""
 
 import sqlite3
 import threading

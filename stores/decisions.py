@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from tierone.domain.customers import new_id
 from tierone.domain.decisions import Choice, Decision
@@ -14,6 +14,13 @@ from tierone.domain.thresholds import Holds, Outcome
 from tierone.stores import outbox, shared
 from tierone.stores.database import Transaction
 from tierone.stores.tables import DecisionRow, IssueRow
+
+_OF_CONTACT = (
+    select(DecisionRow)
+    .where(DecisionRow.issue_id == bindparam("issue"), DecisionRow.contact_count >= bindparam("contact"))
+    .order_by(DecisionRow.contact_count.desc())
+    .limit(1)
+)
 
 
 def decision_of(row: DecisionRow) -> Decision:
@@ -28,10 +35,7 @@ def get(session: Transaction, decision_id: str) -> DecisionRow:
 
 def of_contact(session: Transaction, issue: Issue) -> DecisionRow | None:
     """The decision already made at the issue's present contact."""
-    query = select(DecisionRow).where(
-        DecisionRow.issue_id == issue.id, DecisionRow.contact_count >= issue.contact_count
-    )
-    return session.scalar(query.order_by(DecisionRow.contact_count.desc()).limit(1))
+    return session.scalar(_OF_CONTACT, {"issue": issue.id, "contact": issue.contact_count})
 
 
 def decide(

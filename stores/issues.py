@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import select, text
+from sqlalchemy import bindparam, select, text
 
 from tierone.domain.errors import NotFound, Overtaken
 from tierone.domain.issues import Issue
@@ -14,6 +14,12 @@ from tierone.stores.tables import IssueRow, TicketRow
 
 _COLUMNS = set(Issue.model_fields) & set(IssueRow.__table__.columns.keys())
 _CANDIDATES = 8
+_LATEST = (
+    select(IssueRow)
+    .where(IssueRow.customer_id == bindparam("owner"))
+    .order_by(IssueRow.last_at.desc())
+    .limit(_CANDIDATES)
+)
 
 
 def issue_of(row: IssueRow) -> Issue:
@@ -55,8 +61,7 @@ def save(session: Transaction, customer_id: str, issue: Issue) -> IssueRow:
 def candidates(session: Transaction, message: Incoming, rules: Rules) -> list[Issue]:
     """The issues that this message could belong to, the latest first."""
     owner = message.customer_id
-    own = select(IssueRow).where(IssueRow.customer_id == owner)
-    rows = list(session.scalars(own.order_by(IssueRow.last_at.desc()).limit(_CANDIDATES)))
+    rows = list(session.scalars(_LATEST, {"owner": owner}))
     if len(rows) == _CANDIDATES:
         with_staff = select(TicketRow.issue_id).where(TicketRow.customer_id == owner, TicketRow.is_open())
         wanted = [*session.scalars(with_staff.limit(_CANDIDATES)), message.issue_id, message.thread_issue_id]

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from tierone.domain.customers import Message, Role, new_id
 from tierone.domain.turn import Line
@@ -12,6 +12,12 @@ from tierone.stores.tables import MessageRow
 
 WINDOW = 20
 _LINE_LENGTH = 4_000
+_NEWER = (
+    select(MessageRow.id, MessageRow.seq, MessageRow.role, MessageRow.text)
+    .where(MessageRow.customer_id == bindparam("owner"), MessageRow.seq > bindparam("after"))
+    .order_by(MessageRow.seq.desc())
+    .limit(WINDOW)
+)
 
 
 def add(
@@ -44,10 +50,7 @@ def add(
 
 def caught_up(session: Transaction, customer_id: str, window: list[Line]) -> list[Line]:
     """The conversation's window, with whatever SQL has gained since it was saved."""
-    newer = select(MessageRow.id, MessageRow.seq, MessageRow.role, MessageRow.text).where(
-        MessageRow.customer_id == customer_id, MessageRow.seq > (window[-1].seq if window else 0)
-    )
-    rows = session.execute(newer.order_by(MessageRow.seq.desc()).limit(WINDOW)).all()
+    rows = session.execute(_NEWER, {"owner": customer_id, "after": window[-1].seq if window else 0}).all()
     lines = [
         Line(id=key, seq=seq, role=role, type="human" if role == "customer" else "ai", content=text[:_LINE_LENGTH])
         for key, seq, role, text in reversed(rows)

@@ -10,6 +10,7 @@ from tierone.stores.mail_tables import WebhookRow
 from tierone.stores.tables import OutboxRow
 
 _LONGEST_PAUSE = 300
+_WEBHOOKS = select(WebhookRow.id, WebhookRow.events)
 
 
 def publish(session: Transaction, event: str, subject_id: str) -> None:
@@ -24,7 +25,8 @@ def lane_of(webhook_id: str) -> str:
 
 
 def _webhooks_for(session: Transaction, event: str) -> list[str]:
-    hooks = session.execute(select(WebhookRow.id, WebhookRow.events))
+    # Straight on the connection, so that what the caller has changed so far is not flushed piecemeal.
+    hooks = session.connection().execute(_WEBHOOKS)
     return [lane_of(key) for key, events in hooks if event in events]
 
 

@@ -1,12 +1,19 @@
 """Approaches that have worked, with a count of the issues that they worked for."""
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import bindparam, delete, select, update
 
 from tierone.domain.customers import new_id
 from tierone.domain.drafts import Pattern
 from tierone.domain.rules import Rules
 from tierone.stores.database import Transaction
 from tierone.stores.tables import IssueRow, PatternRow
+
+_LEADING = (
+    select(PatternRow)
+    .where(PatternRow.category == bindparam("category"), PatternRow.successes >= bindparam("successes"))
+    .order_by(PatternRow.successes.desc(), PatternRow.updated_at.desc())
+    .limit(bindparam("limit"))
+)
 
 
 def most_successful(session: Transaction, category: str, rules: Rules) -> list[Pattern]:
@@ -15,8 +22,7 @@ def most_successful(session: Transaction, category: str, rules: Rules) -> list[P
 
 
 def leading(session: Transaction, category: str, limit: int, successes: int = 1) -> list[PatternRow]:
-    query = select(PatternRow).where(PatternRow.category == category, PatternRow.successes >= successes)
-    return list(session.scalars(query.order_by(PatternRow.successes.desc(), PatternRow.updated_at.desc()).limit(limit)))
+    return list(session.scalars(_LEADING, {"category": category, "successes": successes, "limit": limit}))
 
 
 def credit(session: Transaction, issue: IssueRow, pattern: Pattern, known_id: str | None) -> None:

@@ -11,6 +11,8 @@ from tierone.stores.tables import Base, Json, RevisionRow, ValueRow
 
 Topic = Literal["knowledge", "lessons", "decisions", "values"]
 
+_REVISIONS = select(RevisionRow.name, RevisionRow.number)
+
 
 def insert(session: Transaction, table: type[Base]) -> Any:
     """An INSERT with the ON CONFLICT clauses that both databases have."""
@@ -18,7 +20,7 @@ def insert(session: Transaction, table: type[Base]) -> Any:
 
 
 def revisions(session: Transaction) -> Counter[str]:
-    return Counter(dict(session.execute(select(RevisionRow.name, RevisionRow.number)).all()))
+    return Counter(dict(session.execute(_REVISIONS).all()))
 
 
 def changed(session: Transaction, topic: Topic) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from tierone.domain.customers import new_id
 from tierone.domain.drafts import Draft
@@ -22,6 +22,13 @@ from tierone.stores.tables import TicketRow
 
 _BAND = 10**17
 _RECENT = timedelta(days=14)
+_LAST_ANSWERED = (
+    select(TicketRow.created_at, TicketRow.answered_at)
+    .where(TicketRow.imported.is_(False), TicketRow.answered_at >= bindparam("since"))
+    .order_by(TicketRow.answered_at.desc())
+    .limit(20)
+)
+_PLACE_IN_QUEUE = select(func.count()).where(TicketRow.status == "pending", TicketRow.position <= bindparam("position"))
 
 
 def ticket_of(row: TicketRow) -> Ticket:
@@ -130,11 +137,7 @@ def is_full(session: Transaction, rules: Rules) -> bool:
 
 
 def wait_for(session: Transaction, row: TicketRow, at: datetime, rules: Rules) -> Wait:
-    answered = select(TicketRow.created_at, TicketRow.answered_at).where(
-        TicketRow.imported.is_(False), TicketRow.answered_at >= at - _RECENT
-    )
-    recent = session.execute(answered.order_by(TicketRow.answered_at.desc()).limit(20)).all()
+    recent = session.execute(_LAST_ANSWERED, {"since": at - _RECENT}).all()
     handled = [(max(opened, done - _RECENT), done) for opened, done in reversed(recent) if done]
-    # It counts itself.
-    ahead = select(func.count()).where(TicketRow.status == "pending", TicketRow.position <= row.position)
-    return estimate_wait((session.scalar(ahead) or 1) - 1 if handled else 0, handled, at, rules.hours)
+    ahead = (session.scalar(_PLACE_IN_QUEUE, {"position": row.position}) or 1) - 1 if handled else 0
+    return estimate_wait(ahead, handled, at, rules.hours)

@@ -3,7 +3,7 @@
 import time
 from datetime import datetime
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 
 from tierone.domain.customers import new_id
 from tierone.domain.errors import Overtaken
@@ -15,6 +15,8 @@ from tierone.stores import customers, messages, outbox
 from tierone.stores.database import Transaction
 from tierone.stores.tables import CustomerRow, TurnRow
 
+_UNFINISHED = select(TurnRow).where(TurnRow.type.is_(None), TurnRow.customer_id == bindparam("owner"))
+
 
 def accept(
     session: Transaction, inquiry: Inquiry, thread_issue_id: str | None = None, for_staff: dict[str, str] | None = None
@@ -23,9 +25,10 @@ def accept(
     sent_at = time_of(inquiry.sent_at, session.now)
     conversation_id = None if inquiry.verified else inquiry.conversation_id or new_id()
     customer = customers.ensure(session, inquiry.email, sent_at, conversation_id)
-    known = select(TurnRow).where(TurnRow.customer_id == customer.id, TurnRow.external_id == inquiry.message_id)
-    if inquiry.message_id and (first := session.scalar(known)):
-        return first
+    if inquiry.message_id:
+        known = select(TurnRow).where(TurnRow.customer_id == customer.id, TurnRow.external_id == inquiry.message_id)
+        if first := session.scalar(known):
+            return first
     message = messages.add(
         session, customer.id, "customer", inquiry.text, inquiry.channel, sent_at=sent_at, subject=inquiry.subject
     )
@@ -43,7 +46,7 @@ def accept(
 
 
 def unfinished(session: Transaction, customer_id: str) -> list[TurnRow]:
-    rows = session.scalars(select(TurnRow).where(TurnRow.type.is_(None), TurnRow.customer_id == customer_id))
+    rows = session.scalars(_UNFINISHED, {"owner": customer_id})
     return sorted(rows, key=lambda row: row.message.seq)
 
 

@@ -93,9 +93,9 @@ def test_one_sentence_in_the_middle_of_a_long_mail_is_enough(read, sentences, bu
 
 @pytest.mark.parametrize("piece", ["No. ", "one, two; ", "x", "a b\n"])
 def test_the_longest_message_is_embedded_a_bounded_number_of_times(read, embedder, piece):
-    before = embedder.embed.cache_info().misses
+    before = embedder.start.cache_info().misses
     read("".join(f"{number}{piece}" for number in range(9_000))[:20_000])
-    assert embedder.embed.cache_info().misses - before <= 25
+    assert embedder.start.cache_info().misses - before <= 25
 
 
 def test_the_way_a_message_is_typed_changes_nothing(read):
