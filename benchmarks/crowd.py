@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.cases import rows
-from benchmarks.timing import ask, command
+from benchmarks.timing import ask, command, settle
 from tests.groq.stand_in import StandIn
 from tests.servers import Tierone
 
@@ -24,6 +24,7 @@ def measure(folder: Path) -> dict:
             ThreadPoolExecutor(CUSTOMERS) as pool,
         ):
             ask(client, "first@example.com", texts[0])
+            settle(server)
             started, before = time.perf_counter(), len(groq.calls)
             replies = list(
                 pool.map(lambda number: ask(client, f"c{number}@example.com", texts[number]), range(len(texts)))

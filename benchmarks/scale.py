@@ -14,7 +14,7 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks.cases import rows
-from benchmarks.timing import command, megabytes, milliseconds, turn_times
+from benchmarks.timing import command, megabytes, milliseconds, settle, turn_times
 from tests.servers import Tierone
 from tierone import Desk, Settings
 from tierone.domain.customers import customer_id
@@ -120,6 +120,7 @@ def serve_and_ask(home: Path, texts: list[str]) -> tuple[dict, float]:
     started = time.perf_counter()
     with Tierone(home=home) as server, server.client() as client:
         start = time.perf_counter() - started
+        settle(server)
         seconds = turn_times(client, ((f"c{number * 499}@example.com", text) for number, text in enumerate(texts)))
         return milliseconds(seconds) | {"start_s": round(start, 1), "server_mb": megabytes(server)}, median(seconds)
 

@@ -10,6 +10,7 @@ from statistics import median, quantiles
 import httpx
 import psutil
 
+from tests.helpers import eventually
 from tests.servers import BIN, Server, environment
 
 
@@ -35,6 +36,12 @@ def turn_times(client: httpx.Client, asked: Iterable[tuple[str, str]]) -> list[f
 
 def milliseconds(seconds: list[float]) -> dict[str, float]:
     return {"median_ms": round(median(seconds) * 1000, 1), "p95_ms": round(quantiles(seconds, n=20)[-1] * 1000, 1)}
+
+
+def settle(server: Server) -> None:
+    """Wait out the work that follows a start."""
+    process = psutil.Process(server.process.pid)
+    eventually(lambda: process.cpu_percent(0.5) < 10, seconds=120)
 
 
 def megabytes(server: Server) -> int:

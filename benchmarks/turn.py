@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.cases import rows
-from benchmarks.timing import ask, command, megabytes, milliseconds, timed
+from benchmarks.timing import ask, command, megabytes, milliseconds, settle, timed
 from tests.servers import Tierone
 from tierone import Settings
 from tierone.models.embedder import load_embedder
@@ -56,6 +56,7 @@ def measure(folder: Path) -> dict:
     with tempfile.TemporaryDirectory() as home:
         ingest = timed(lambda: command(home, "ingest", folder / "knowledge.jsonl"))
         with Tierone(home=home) as server, server.client() as client:
+            settle(server)
             # In turns, so that whatever else slows the machine slows both.
             for number, text in enumerate(question["text"] for question in questions):
                 ours.append(timed(lambda number=number, text=text: ask(client, f"c{number}@example.com", text)))

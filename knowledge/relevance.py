@@ -25,7 +25,8 @@ FEATURES = {
     "log_vote": (2.7, 2.6),
     "nearest_example": (0.0, 4.9),
     "log_examples": (-1.6, -1.0),
-    "nothing": (6.2, 4.8),
+    # The fit gives 6.2. It sees mostly questions that have an answer, and a new desk gets more that have none.
+    "nothing": (6.6, 4.8),
 }
 DEFAULT: Weights = np.array(list(FEATURES.values())).T.ravel()
 _GAP_SHARPNESS = 1.5

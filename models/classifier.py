@@ -18,13 +18,14 @@ from tierone.models.words import pack, sentences
 
 # The chance from which a label applies. It is lower where a miss costs more than a false alarm.
 _USUAL_CUT = 0.5
-_CUTS = {"asked_for_human": 0.35, "security": 0.4, "legal": 0.4, "unhappy": 0.35, "greeting": 0.6, "vague": 0.6}
+_CUTS = {"asked_for_human": 0.25, "security": 0.4, "legal": 0.4, "unhappy": 0.35, "greeting": 0.6, "vague": 0.6}
 
 # One clause is enough for these, and the rest of a message can drown it out.
 _ANYWHERE = (*ESCALATING_SIGNALS, "answer_failed", "needs_action")
 _CLAUSE_END = re.compile(r"[,;:]\s|\s(?:[-–—]+|and|but|or|so|because)\s", re.I)
 # A clause out of context can mislead ("how do I cancel and get a refund"), so the whole message keeps a say.
 _SAY_OF_WHOLE = 0.25
+_LEAST_DOUBT = 0.015
 # A long message says little as a whole, so a sentence counts alone. With many come many chances to be wrong.
 _SENTENCE_DISCOUNT = 0.7
 _WHOLE_MESSAGE_ONLY = ("greeting", "thanks", "vague", "follow_up")
@@ -84,7 +85,8 @@ class Classifier:
             for label in _WHOLE_MESSAGE_ONLY:
                 chances[label] *= all(best(part, "category")[0] == "other" for part in read)
         # Most messages leave no doubt that a clause could settle, and are read only once.
-        doubted = [label for label in _ANYWHERE if chances[label] < _cut(label) <= _blend(whole[label], 1)]
+        unsure = [label for label in _ANYWHERE if whole[label] >= _LEAST_DOUBT]
+        doubted = [label for label in unsure if chances[label] < _cut(label) <= _blend(whole[label], 1)]
         if doubted and (clauses := _clauses(parts)) not in ([], [text]):
             read = self._read_parts(clauses)
             for label in doubted:

@@ -1,6 +1,7 @@
 """Groq first, and the local model for the rest of a turn once Groq has failed in it."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from tierone.domain.drafts import Draft
@@ -21,8 +22,10 @@ class WithFallback:
 
     def classify(self, turn: Recalled) -> Reading:
         """A message can talk a large model out of a signal, but not the local one, whose alarms therefore stand."""
-        local = self._local.classify(turn)
-        reading = _attempt(turn.meter, lambda: self._remote.classify(turn), lambda: local)
+        with ThreadPoolExecutor(1) as meanwhile:
+            pending = meanwhile.submit(self._local.classify, turn)
+            reading = _attempt(turn.meter, lambda: self._remote.classify(turn), pending.result)
+        local = pending.result()
         if local.language == "en":
             alarms = [signal for signal in ESCALATING_SIGNALS if local.intent.says(signal)]
             reading.intent.signals = list(dict.fromkeys([*reading.intent.signals, *alarms]))

@@ -43,7 +43,7 @@ def test_there_is_a_folder_for_the_first_format():
 
 
 def test_the_api_says_what_it_said(known, client):
-    answers = {path: client.get(f"/v1/{path}").json() for path in known["answers"]}
+    answers = {path: client.get(f"/v1/{path}").json() for path in reversed(known["answers"])}
 
     assert without_new_fields(answers, known["answers"]) == known["answers"]
 

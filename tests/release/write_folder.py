@@ -26,7 +26,7 @@ SOURCES = {
     "sync": {"title": "Notes are not syncing", "text": "If notes are not syncing to your phone, restart the app."},
     "password": {"title": "Reset your password", "text": "Choose Forgot password.", "url": "https://example.com/p"},
 }
-LISTS = ["tickets", "reviews", "proposals", "gaps", "knowledge", "thresholds", "automation", "keys", "staff", "audit"]
+LISTS = ["tickets", "reviews", "proposals", "gaps", "knowledge", "thresholds", "automation", "keys", "staff"]
 LISTS += [
     "webhooks",
     "mail/held",
@@ -91,7 +91,8 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         with opened(Path(scratch, "home"), Clock()) as desk, client_of(desk) as client:
             known = fill(desk, client)
-            known["answers"] = {path: client.get(f"/v1/{path}").raise_for_status().json() for path in LISTS}
+            # Reading a customer adds to the audit trail, so that is read last here, and first by the test.
+            known["answers"] = {path: client.get(f"/v1/{path}").raise_for_status().json() for path in [*LISTS, "audit"]}
             desk.turns.accept([Inquiry(email="cy@example.com", text=GIFT_CARDS, verified=True)])
             with desk.engine.db.read() as session:
                 version = session.scalar(text("SELECT version_num FROM alembic_version"))
