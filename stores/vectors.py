@@ -1,6 +1,7 @@
 """Chroma, which holds the vectors. Each is filed under a hash of its text, and no text is stored with it."""
 
 import hashlib
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -21,6 +22,7 @@ Vectors = NDArray[np.float32]
 
 _BATCH = 4_000
 _TIMEOUT_SECONDS = 60
+_SPARE_BYTES, _BYTES_A_VECTOR = 8 * 2**20, 8_000
 
 
 def key_of(text: str) -> str:
@@ -51,6 +53,8 @@ class VectorShelf:
     """One collection. Vectors that are only ever fetched by key get the cheapest graph that Chroma allows."""
 
     def __init__(self, client: ClientAPI, name: str, *, searchable: bool) -> None:
+        settings = client.get_settings()
+        self._folder = settings.persist_directory if settings.is_persistent else None
         graph = (
             {"max_neighbors": 16, "ef_construction": 100} if searchable else {"max_neighbors": 4, "ef_construction": 8}
         )
@@ -85,11 +89,13 @@ class VectorShelf:
     def put(self, keys: Sequence[str], vectors: Vectors) -> None:
         with _reachable():
             for start in range(0, len(keys), _BATCH):
+                self._require_room(min(len(keys), _BATCH))
                 self._collection.upsert(list(keys[start : start + _BATCH]), vectors[start : start + _BATCH])
 
     def remove(self, keys: Sequence[str]) -> None:
         with _reachable():
             for batch in batches(keys, _BATCH):
+                self._require_room(len(batch))
                 self._collection.delete(list(batch))
 
     def copy_to(self, other: "VectorShelf") -> None:
@@ -103,10 +109,16 @@ class VectorShelf:
             result = self._collection.query(vector[None], n_results=count, include=["distances"])
         return {key: 1 - far for key, far in zip(result["ids"][0], (result["distances"] or [[]])[0], strict=True)}
 
+    def _require_room(self, count: int) -> None:
+        """After a write fails, embedded Chroma can keep its lock, and the next write then freezes the whole process."""
+        if self._folder:
+            with tempfile.TemporaryFile(dir=self._folder) as trial:
+                trial.write(bytes(_SPARE_BYTES + count * _BYTES_A_VECTOR))
+
 
 @contextmanager
 def _reachable() -> Iterator[None]:
     try:
         yield
-    except (ChromaError, httpx.HTTPError, ValueError) as error:
+    except (ChromaError, httpx.HTTPError, OSError, ValueError) as error:
         raise Unavailable(f"Chroma cannot be used ({error}).") from error

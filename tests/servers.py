@@ -59,7 +59,10 @@ class Server:
     def stop(self, how=None):
         if self.process and self.process.poll() is None:
             self.process.send_signal(how or self.ending)
-            self.process.wait(60)
+            try:
+                self.process.wait(60)
+            finally:
+                self.process.kill()
 
     def restart(self, how=None):
         self.stop(how)
