@@ -41,9 +41,12 @@ def demo(host: str, port: int) -> None:
 
 
 def _welcome(desk: "Desk", url: str) -> None:
+    from tierone.channels import inbox
     from tierone.cli.output import out
+    from tierone.desk.demo import SAMPLE
     from tierone.desk.demo_history import read_script
 
+    inbox.receive(desk, (SAMPLE / "absence.eml").read_bytes())
     for story in read_script().live:
         _play(desk, story)
     admin = next(member for member in desk.staff.all() if member.role == "admin")

@@ -70,7 +70,14 @@ def _approach(case: Case) -> str:
         steps.append("Ask what they need.")
     else:
         steps.append("No source fits: answer in your own words, and the answer can be saved for next time.")
-    return " ".join([*steps, *(f"Has worked before: {pattern.approach}" for pattern in case.patterns[:1])])
+    # A category has many problems, and what worked with another source is no advice for this one.
+    titles = [source.title for source in case.draft.sources] if case.draft else []
+    fitting = [
+        pattern.approach
+        for pattern in case.patterns
+        if pattern.applies_to == case.issue.category or any(title in pattern.applies_to for title in titles)
+    ]
+    return " ".join([*steps, *(f"Has worked before: {approach}" for approach in fitting[:1])])
 
 
 def listed(words: Sequence[str]) -> str:

@@ -12,6 +12,8 @@ from tests.console.helpers import PASSWORD
 from tierone import Desk, Settings
 from tierone.cli.main import main
 
+LISTS = ["", "/issues", "/reviews", "/proposals", "/gaps", "/knowledge", "/customers", "/mail", "/dashboard"]
+
 
 def test_staff_are_managed_from_the_command_line(tmp_path):
     def run(*arguments, typed=""):
@@ -44,16 +46,7 @@ def test_the_demo_explains_itself_fills_every_page_and_leaves_nothing_behind(tmp
                 base_url=link[0].partition("/console")[0], follow_redirects=True, timeout=60, trust_env=False
             ) as browser:
                 assert "Sample data" in browser.get(link[0]).text
-                for path in (
-                    "",
-                    "/issues",
-                    "/reviews",
-                    "/proposals",
-                    "/gaps",
-                    "/knowledge",
-                    "/customers",
-                    "/dashboard",
-                ):
+                for path in LISTS:
                     assert 'class="empty"' not in browser.get(f"/console{path}").raise_for_status().text, path
                 assert "has expired" in browser.get("/console/sign-in?link=guess").text
         finally:
