@@ -9,9 +9,8 @@ from html import escape
 
 from email_validator import validate_email
 
+from tierone.domain.entities import split_at_links
 from tierone.domain.mail import Outgoing
-
-_LINK = re.compile(r"""(https?://[^\s<>"]*[^\s<>".,;:!?)\]'])""")
 
 
 def compose(reply: Outgoing, sender: str, company: str) -> EmailMessage:
@@ -39,7 +38,7 @@ def on_the_wire(address: str) -> str:
 
 def as_html(text: str) -> str:
     """The same text, with its paragraphs, its line breaks and links that can be followed."""
-    pieces = [escape(piece) for piece in _LINK.split(text.strip())]
+    pieces = [escape(piece) for piece in split_at_links(text.strip())]
     pieces[1::2] = [f'<a href="{link}">{link}</a>' for link in pieces[1::2]]
     paragraphs = [one.replace("\n", "<br>\n") for one in re.split(r"\n\s*\n", "".join(pieces))]
     body = "\n".join(f'<p dir="auto">{one}</p>' for one in paragraphs)

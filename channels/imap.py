@@ -151,7 +151,10 @@ class Mailbox:
             self._failed_fetches[uid] += not isinstance(error, IMAPClientAbortError)
             if self._failed_fetches[uid] < _MOST_FETCHES:
                 raise
-            hold = Hold("unreadable", f"The server would not hand it over. It is in the mailbox, with the UID {uid}.")
-            return Letter(digest=new_id(), sender=None, hold=hold), b""
-        raw = found.get(uid, {}).get(b"BODY[]<0>" if is_large else b"BODY[]")
-        return (read_letter(raw, self._desk.settings, size if is_large else 0), raw) if raw else None
+            found = {uid: {}}
+        if uid not in found:
+            return None
+        if raw := found[uid].get(b"BODY[]<0>" if is_large else b"BODY[]"):
+            return read_letter(raw, self._desk.settings, size if is_large else 0), raw
+        hold = Hold("unreadable", f"The server would not hand it over. Look in the mailbox for the UID {uid}.")
+        return Letter(digest=new_id(), sender=None, hold=hold), b""

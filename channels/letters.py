@@ -26,7 +26,7 @@ MAX_TEXT_BYTES = 1024**2
 
 _MOST_REFERENCES, _MOST_MENTIONS, _LONGEST_LIST = 50, 2_000, 4_000
 _HEADER_ID = re.compile(r"<[!-;=?-~]{1,250}>")
-_ADDRESS = re.compile(r"(?<![\w.+'-])\w[\w.+'-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
+_ADDRESS = re.compile(r"(?<![\w.+-])\w[\w.+'-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
 _REPORT_FIELD = re.compile(r"^(Action|Status|Diagnostic-Code): *(?:smtp; *)?(.+(?:\n[ \t].+){0,5})", re.I | re.M)
 
 log = logging.getLogger(__name__)
@@ -79,7 +79,8 @@ def _from_headers(message: Message, settings: ChannelSettings) -> Letter:
     headers = dict(reversed(pairs))
     senders = _addresses([headers.get("from", "")])
     sender, subject = senders[-1] if senders else None, mime.one_line(headers.get("subject", ""))
-    hold = robot_in(headers, sender, subject, settings.own_addresses)
+    reply_to = next(iter(_addresses([headers.get("reply-to", "")])), None)
+    hold = robot_in(headers, sender, reply_to, subject, settings.own_addresses)
     references = _HEADER_ID.findall(f"{headers.get('references', '')} {headers.get('in-reply-to', '')}")
     references = list(dict.fromkeys(reversed(references)))[::-1]
     # The server may have checked another of several addresses than the one that is answered.
@@ -88,7 +89,7 @@ def _from_headers(message: Message, settings: ChannelSettings) -> Letter:
         digest=_hash([sender or "", subject, _identity(headers)]),
         sender=sender,
         verified=is_single and is_verified(senders[0], headers.get("authentication-results"), settings),
-        reply_to=next(iter(_addresses([headers.get("reply-to", "")])), None),
+        reply_to=reply_to,
         recipients=_addresses(headers.get(name, "") for name in ("to", "cc")),
         subject=subject,
         header_id=next(iter(_HEADER_ID.findall(headers.get("message-id", ""))), None),

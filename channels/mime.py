@@ -104,8 +104,15 @@ def decoded(data: bytes, charset: str | None, *, is_html: bool = False) -> str:
 
 def content_of(part: Message) -> bytes:
     if part.is_multipart():
-        return b"".join(inner.as_bytes() for inner in _children(part))
+        return b"".join(map(_as_bytes, _children(part)))
     return cast(bytes, part.get_payload(decode=True) or b"")
+
+
+def _as_bytes(attached: Message) -> bytes:
+    try:
+        return attached.as_bytes()
+    except UnicodeError:  # The library cannot write back a broken part that is not ASCII.
+        return attached.as_string().encode(errors="replace")
 
 
 def text_of(part: Message, limit: int) -> tuple[str, bool]:

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import jwt
 from pydantic import ValidationError
-from sqlalchemy import select
+from sqlalchemy import exists, select
 
 from tierone.desk.engine import Engine
 from tierone.domain.chat import ChatLine, ChatSource, Transcript, Visitor
@@ -91,11 +91,12 @@ class Chat:
 
 
 def _visible(session: Transaction, visitor: Visitor) -> list[MessageRow]:
-    """Chat messages only. A conversation that staff have linked shows none from before it began."""
+    """Chat messages, not staff's records of contacts. A linked conversation shows none from before it began."""
     key = visitor_id(visitor.conversation_id) if visitor.conversation_id else customer_id(visitor.email)
     if not (row := session.get(CustomerRow, key)):
         return []
     query = select(MessageRow).where(MessageRow.customer_id == (row.linked_to or row.id), MessageRow.channel == "chat")
+    query = query.where((MessageRow.role != "customer") | exists().where(TurnRow.message_id == MessageRow.id))
     query = query.where(MessageRow.sent_at >= row.first_seen_at) if row.linked_to else query
     return list(session.scalars(query.order_by(MessageRow.seq.desc()).limit(_LINES)))[::-1]
 

@@ -13,7 +13,7 @@ from tierone.domain.loading import DateOrder
 from tierone.domain.teaching import Feedback
 from tierone.domain.turn import Meter
 from tierone.knowledge.files.profiles import read_profiles
-from tierone.stores import customers, decisions, issues, links, messages, notes, tickets
+from tierone.stores import customers, decisions, issues, links, mails, messages, notes, tickets
 from tierone.stores.database import Transaction
 from tierone.stores.tables import CustomerRow, ExampleRow, IssueRow, TicketRow
 
@@ -97,6 +97,7 @@ class Customers:
             hindsight_bank=memory.bank_of(row.id) if memory and row.verified else None,
             issues=[issues.issue_of(one) for one in own],
             messages=timeline,
+            mails=[mails.kept_of(one) for one in mails.of_customer(session, row)],
             tickets=[tickets.ticket_of(one) for one in session.scalars(handed_over)],
             notes=notes.of_issues(session, [one.id for one in own]),
             decisions=[decisions.decision_of(one) for one in decisions.of_customer(session, row.id)],

@@ -112,7 +112,13 @@ class Mail:
             sent_at=at,
         )
         # No model reads a text that is over the limit, so staff can have it whole.
-        turn = turns.accept(session, inquiry.model_copy(update={"text": text}), thread.issue_id, for_staff or None)
+        turn = turns.accept(
+            session,
+            inquiry.model_copy(update={"text": text}),
+            thread_issue_id=thread.issue_id,
+            for_staff=for_staff or None,
+            has_unread=letter.has_unread and not thread.issue_id,
+        )
         row.message_id, row.conversation_id = turn.message_id, inquiry.conversation_id
         row.sender, row.verified = sender, verified
 

@@ -115,12 +115,13 @@ class Queue:
 
 
 def send_reply(session: Transaction, row: TicketRow, response: str, by: str) -> None:
-    """On the channel that the customer last used. The same words twice in a row are sent once."""
+    """On the channel that the customer last wrote on. The same words twice in a row are sent once."""
     spoken = select(MessageRow).where(MessageRow.issue_id == row.issue_id, MessageRow.role != "agent")
     last = session.scalar(spoken.order_by(MessageRow.seq.desc()).limit(1))
     if last and last.role == "staff" and last.text == response and last.seq > row.after_seq:
         return
-    channel = last.channel if last else row.channel
+    written = session.scalar(spoken.order_by(MessageRow.channel == "phone", MessageRow.seq.desc()).limit(1))
+    channel = written.channel if written else row.channel
     message = messages.add(session, row.customer_id, "staff", response, channel, issue_id=row.issue_id, author=by)
     outbox.publish(session, "reply.sent", message.id)
     row.response, row.answered_at, row.assignee = response, row.answered_at or session.now, row.assignee or by

@@ -11,8 +11,9 @@ from langchain_core.runnables import RunnableConfig
 from tierone.desk.engine import Engine
 from tierone.desk.hand_over import hand_over
 from tierone.domain.errors import NotFound, Overtaken, Unavailable
+from tierone.domain.escalation import priority_of
 from tierone.domain.inquiry import Inquiry, Reply
-from tierone.domain.intent import Intent
+from tierone.domain.intent import ESCALATING_SIGNALS, Intent
 from tierone.domain.issues import Issue, is_return, with_message
 from tierone.domain.notices import acknowledgement
 from tierone.domain.placement import ongoing_issue
@@ -48,10 +49,10 @@ class Turns:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._db = engine, engine.db
 
-    def accept(self, inquiries: Sequence[Inquiry], for_staff: dict[str, str] | None = None) -> list[Receipt]:
-        """All or none. With reasons `for_staff`, they go to staff unread."""
+    def accept(self, inquiries: Sequence[Inquiry], *, wants_person: bool = False) -> list[Receipt]:
+        """All or none."""
         with self._db.write() as session:
-            return [Receipt.of(turns.accept(session, one, for_staff=for_staff), one) for one in inquiries]
+            return [Receipt.of(turns.accept(session, one, wants_person=wants_person), one) for one in inquiries]
 
     def finish(self, receipt: Receipt) -> Reply:
         """Run the message, after any earlier one of its customer. One that has been run gives its reply again."""
@@ -93,7 +94,7 @@ class Turns:
                 turns.count_attempt(session, message.id)
         meter = Meter.start(self._engine.settings.turn_deadline_seconds)
         try:
-            self._run(message, meter, row.for_staff or (_FAILED if row.attempts >= _MOST_ATTEMPTS else None))
+            self._run(message, meter, _FAILED if row.attempts >= _MOST_ATTEMPTS else row.for_staff)
         except Overtaken:
             return True
         return message.id != last_id
@@ -123,18 +124,21 @@ class Turns:
         return None
 
     def _hand_over_unread(self, message: Incoming, meter: Meter, reasons: dict[str, str]) -> None:
-        """Uses no model, so it works whatever is wrong with the message."""
+        """Works whatever is wrong with the message. One that is only over the cap is read, for its priority."""
         engine, rules, at = self._engine, self._engine.settings, message.sent_at
+        unread = Intent(category="other", confidence=0, signals=["vague"])
+        intent = engine.classifier.read(message.words).intent if list(reasons) == ["reply_cap"] else unread
         with self._db.write() as session:
             row = turns.claim(session, message)
             known = ongoing_issue(message, issues.candidates(session, message, rules), rules)
-            unread = Intent(category="other", confidence=0, signals=["vague"])
             opened = known or Issue(category="other", opened_at=at, last_at=at)
             issue = with_message(opened, message.words, unread, message.channel, at, rules)
             if is_return(known, issue):
                 decisions.came_back(session, issue.id, at, angry=False)
             customer = customers.lock(session, message.customer_id)
             ticket = hand_over(session, engine, customer, issue, reasons, inquiry=message.words)
+            priority = priority_of(intent, customers.context(session, customer, at), [], rules)
+            tickets.customer_wrote(ticket, priority, [*reasons, *filter(intent.says, ESCALATING_SIGNALS)])
             decision = decisions.of_contact(session, issue)
             reply = Reply(
                 type="acknowledgement",
@@ -146,12 +150,10 @@ class Turns:
                 ticket_id=ticket.id,
                 priority=ticket.priority,
             )
-            if issue.status == "with_staff":
-                tickets.customer_wrote(ticket, ticket.priority, list(reasons))
-            else:
+            if issue.status != "with_staff":
                 wait = tickets.wait_for(session, ticket, at, rules)
                 reply.type, reply.message = "escalation", acknowledgement(ticket.priority, wait, "en")
                 if "reply_cap" in reasons:  # The writer may be a robot, which would answer this too.
                     reply.message = ""
-                reply.reasons, reply.estimated_wait_seconds = list(reasons), wait.seconds
+                reply.reasons, reply.estimated_wait_seconds = ticket.reasons.split(), wait.seconds
             turns.finish(session, row, reply, Trace(path=["escalate", "record"], rules=reasons), meter, rules)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, Text, cast, func, select
@@ -26,7 +27,7 @@ from tierone.domain.views import (
     Search,
     Writer,
 )
-from tierone.stores import customers, issues, notes, shared, tickets, trends
+from tierone.stores import customers, issues, mails, notes, shared, tickets, trends, undelivered
 from tierone.stores.database import Transaction
 from tierone.stores.listing import each_word, holds, listed
 from tierone.stores.tables import CustomerRow, IssueRow, MessageRow, ProposalRow, ReviewRow, TicketRow, TurnRow
@@ -34,6 +35,7 @@ from tierone.stores.tables import CustomerRow, IssueRow, MessageRow, ProposalRow
 LISTED = 50
 
 _MESSAGES, _URGENT = 150, 20
+_MAIL_COUNTED = timedelta(days=3)
 _TICKET_ID = re.compile(r"(?=\d*[a-f-])[0-9a-f]{8}[0-9a-f-]*")
 _NEEDS_STAFF = ["pending", "assigned"]
 _STATUSES = {
@@ -58,6 +60,7 @@ class Views:
                 tickets=_count(session, needing),
                 reviews=_count(session, ReviewRow.correct.is_(None)),
                 proposals=_count(session, ProposalRow.status == "pending"),
+                mail=mails.count_troubled(session, session.now - _MAIL_COUNTED) + undelivered.count(session),
                 urgent=urgent[-_URGENT:],
                 sample=bool(shared.get(session, "sample")),
             )

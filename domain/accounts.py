@@ -15,6 +15,7 @@ from tierone.domain.intent import Entity
 from tierone.domain.rules import Rules
 
 _RECENT_ORDERS, _CHECKED_ORDERS = 3, 10
+_SURELY_AN_ORDER = 0.9
 # A leap year, so that any day fits it.
 _NO_YEAR = datetime(4, 1, 1, tzinfo=UTC)
 # The statuses under which no money was kept.
@@ -44,7 +45,7 @@ def purchases(
     elif asked == "order" and lines:
         facts.lines, facts.confidence = lines, confidence
     if twins := double_charge(orders, meant or orders[:_CHECKED_ORDERS], rules):
-        twice = f"Orders {twins[0].id} and {twins[1].id} look like a double charge of {_amount(twins[0])}."
+        twice = f"Orders {twins[0].id} and {twins[1].id} look like a double charge of {amount_of(twins[0])}."
         facts.for_staff.append(twice)
         facts.needs_staff = twice if asked == "double_charge" else facts.needs_staff
     elif asked == "double_charge":
@@ -65,19 +66,21 @@ def double_charge(orders: list[Order], of_interest: list[Order], rules: Rules) -
 def describe(order: Order) -> str:
     what = f" ({order.description})" if order.description else ""
     when = f" of {order.date.day} {order.date:%B %Y}" if order.date else ""
-    details = ", ".join(filter(None, [_amount(order), order.status]))
+    details = ", ".join(filter(None, [amount_of(order), order.status]))
     return f"Order {order.id}{what}{when}: {details or 'on record'}."
 
 
 def _pointed_to(orders: list[Order], pointers: list[Entity], text: str) -> tuple[list[Order], str | None]:
-    """The orders that fit the most telling kind of pointer or, if none does, that pointer."""
+    """The orders that fit the most telling kind of pointer, and a pointer that should fit one but does not."""
+    named = [one.value for one in pointers if one.type == "order_id" and one.confidence >= _SURELY_AN_ORDER]
+    unknown = next((value for value in named if not any(_has_id(order, value) for order in orders)), None)
     words = {word.casefold() for word in re.findall(r"\w[\w-]{3,}\w", text) if not word.isalpha()}
     if spelled_out := [order for order in orders if order.id.casefold() in words]:
-        return spelled_out, None
+        return spelled_out, unknown
     for kind, fits in (("order_id", _has_id), ("amount", _has_amount), ("date", _has_date)):
         if values := [pointer.value for pointer in pointers if pointer.type == kind]:
             found = [order for order in orders if any(fits(order, value) for value in values)]
-            return found, None if found else values[0]
+            return found, unknown if found else values[0]
     return [], None
 
 
@@ -86,9 +89,11 @@ def _has_id(order: Order, written: str) -> bool:
 
 
 def _has_amount(order: Order, written: str) -> bool:
-    """By digits alone, so that 1.234,50 and 1,234.50 are the same. The cents may be left out."""
-    digits = re.sub(r"\D", "", written)
-    return order.amount is not None and digits in (str(int(order.amount)), f"{order.amount * 100:.0f}")
+    """Whatever the separators, so that 1.234,50 and 1,234.50 are the same. The cents may be left out."""
+    if order.amount is None:
+        return False
+    decimals = re.search(r"[.,](\d\d?)(?![\d.,])", written)
+    return int(re.sub(r"\D", "", written)) == int(order.amount * 10 ** (len(decimals[1]) if decimals else 0))
 
 
 def _has_date(order: Order, written: str) -> bool:
@@ -117,7 +122,7 @@ def _day(order: Order) -> date:
     return order.date or date.min
 
 
-def _amount(order: Order) -> str:
+def amount_of(order: Order) -> str:
     """With its currency's usual decimals, but never rounded."""
     if order.amount is None:
         return ""

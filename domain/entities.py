@@ -70,3 +70,8 @@ def same_order(one: str, other: str) -> bool:
     """Customers drop the prefix and the punctuation: `1042` is `ORD-1042`, but `INV-1042` is not."""
     short, long = sorted((re.sub(r"[\W_]", "", value).casefold() for value in (one, other)), key=len)
     return short in (long, re.sub(r"^\D+", "", long))
+
+
+def split_at_links(text: str) -> list[str]:
+    """Every second piece is a link that is safe to make clickable."""
+    return re.split(r"""(https?://[^\s<>"]*[^\s<>".,;:!?)\]'])""", text)

@@ -116,6 +116,8 @@ def cannot_handle(turn: Turn, rules: Rules) -> str | None:
         return "They ask for something that only staff can do."
     if turn.language != "en" and not (turn.draft and turn.draft.writer == "groq"):
         return "No answer could be written in their language." if turn.searched else None
+    if turn.message.has_unread and turn.issue and not turn.issue.has_subject:
+        return "What they need may be in an attachment or in forwarded text."
     if turn.issue and turn.issue.clarified and not turn.issue.has_subject:
         return "It is still unclear what they need after one question."
     has_answer = turn.draft and (turn.draft.passages or turn.facts.lines or turn.draft.unsupported)

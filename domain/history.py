@@ -6,6 +6,7 @@ from tierone.domain.customers import Message, Profile
 from tierone.domain.decisions import Decision
 from tierone.domain.inquiry import Channel
 from tierone.domain.issues import Issue, IssueView
+from tierone.domain.mail import KeptMail
 from tierone.domain.notes import clip, listed
 from tierone.domain.teaching import Feedback
 from tierone.domain.tickets import Note, Ticket
@@ -25,6 +26,8 @@ class CustomerRecord(Profile):
     """Where the team's other agents can retain and recall memories of them."""
     issues: list[IssueView]
     messages: list[Message]
+    mails: list[KeptMail]
+    """With their quoted history, and the names of their attachments."""
     tickets: list[Ticket]
     notes: list[Note]
     decisions: list[Decision]

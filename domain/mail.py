@@ -18,6 +18,7 @@ HEAD_BYTES = 64 * 1024
 
 HoldKind = Literal["bounce", "automatic", "list", "own", "old", "unreadable", "refused"]
 
+_NAME_LENGTH = 30
 _OWN_ID = re.compile(r"tierone\.([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})@")
 _PREFIXES = re.compile(r"^(?:(?:re|aw|sv|antw|odp|res|rif|fwd?|wg|tr|rv|回复|答复|转发)(?:\[\d+\])? ?[:：] *)+", re.I)
 
@@ -62,6 +63,10 @@ class Letter:
     """Every address in a mail that is held, so that erasing any of them finds it."""
     answers: list[str] = field(default_factory=list)
     """The ids of Tierone's own messages that a held mail names."""
+
+    @property
+    def has_unread(self) -> bool:
+        return bool(self.attachments) or len(self.text) - len(self.words) > _NAME_LENGTH
 
 
 def own_header_id(message_id: str, domain: str) -> str:

@@ -16,11 +16,23 @@ _NOTICE = re.compile(
 )
 
 
-def robot_in(headers: Mapping[str, str], sender: str | None, subject: str, own: Collection[str]) -> Hold | None:
+def robot_in(
+    headers: Mapping[str, str], sender: str | None, reply_to: str | None, subject: str, own: Collection[str]
+) -> Hold | None:
     """`headers` has the first of each, by its name in lower case."""
     value = {name: text.strip().casefold() for name, text in headers.items()}
     found = _report(value) or _automatic(value, sender, subject) or _list(value)
-    return found or (Hold("own", "It is from the support address itself.") if sender in own else None)
+    return found or _from_us(sender, reply_to, own)
+
+
+def _from_us(sender: str | None, reply_to: str | None, own: Collection[str]) -> Hold | None:
+    """A contact form writes for everyone from one address, which must not become one customer."""
+    if sender in own:
+        return Hold("own", "It is from the support address itself.")
+    ours = tuple(f"@{address.rpartition('@')[2]}" for address in own)
+    if sender and reply_to and sender.endswith(ours) and not reply_to.endswith(ours):
+        return Hold("own", f"It is from your own domain on behalf of {reply_to}, as from a contact form.")
+    return None
 
 
 def _report(value: Mapping[str, str]) -> Hold | None:

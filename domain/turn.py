@@ -38,6 +38,10 @@ class Incoming(BaseModel):
     """Set where staff have already put it on an issue."""
     thread_issue_id: str | None = None
     """The issue that its mail thread points to."""
+    wants_person: bool = False
+    """The writer pressed the button for one, whatever their words say."""
+    has_unread: bool = False
+    """It came with attachments or forwarded text, which no model reads."""
 
     @property
     def words(self) -> str:

@@ -99,6 +99,7 @@ class Pulse(BaseModel):
     tickets: int
     reviews: int
     proposals: int
+    mail: int
     urgent: list[str]
     sample: bool
 

@@ -13,7 +13,12 @@ def classify(turn: Recalled, services: Services) -> Update:
     reading = services.model.classify(turn)
     text = reading.translation or message.words
     intent = _unless_knowledge_knows_better(reading, text, turn, services)
+    if message.wants_person and not intent.says("asked_for_human"):
+        intent = intent.model_copy(update={"signals": [*intent.signals, "asked_for_human"]})
     known = find_issue(message, turn.issues, intent, text, services)
+    if message.has_unread and intent.is_courtesy and not (known and known.status != "resolved"):
+        # "Hi," or "Thanks" above a photo or a forward is no mere courtesy.
+        known, intent = None, intent.model_copy(update={"signals": ["vague"]})
     intent = as_part_of(known, intent, rules)
     issue = known
     if not intent.is_courtesy:

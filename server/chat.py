@@ -23,7 +23,6 @@ from tierone.server.throttle import Throttle, network_address
 
 router = APIRouter(prefix="/chat", tags=["chat"])
 
-_FOR_A_PERSON = {"asked_for_human": "They asked for a person."}
 _VISITORS_AT_ONE_ADDRESS = 4
 _token = HTTPBearer(auto_error=False, scheme_name="VisitorToken")
 
@@ -125,9 +124,7 @@ async def send_chat_message(
         verified=not visitor.conversation_id,
         message_id=message.id and f"chat:{message.id}",
     )
-    await intake.run(
-        lambda: desk.turns.finish(*desk.turns.accept([inquiry], _FOR_A_PERSON if message.person else None))
-    )
+    await intake.run(lambda: desk.turns.finish(*desk.turns.accept([inquiry], wants_person=message.person)))
     return await to_thread.run_sync(read_chat, desk, door, visitor)
 
 

@@ -11,9 +11,10 @@ from jinja2 import pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
+from tierone.domain.accounts import amount_of
+from tierone.domain.entities import split_at_links
 from tierone.domain.notes import clip
 
-_LINK = re.compile(r"(https?://[^\s<>\"]*[^\s<>\".,;:!?)\]'])")
 _LABELS = {
     "faq": "FAQ",
     "vip": "VIP",
@@ -31,7 +32,7 @@ def label(code: str) -> str:
 def linked(text: str) -> Markup:
     """Only what starts with http:// or https:// becomes a link."""
     anchor = Markup('<a href="{0}" target="_blank" rel="noopener noreferrer nofollow">{0}</a>')
-    return Markup().join(anchor.format(part) if odd % 2 else part for odd, part in enumerate(_LINK.split(text)))
+    return Markup().join(anchor.format(part) if odd % 2 else part for odd, part in enumerate(split_at_links(text)))
 
 
 def percent(share: float | None) -> str:
@@ -71,5 +72,5 @@ def ago(context: Context, moment: datetime) -> Markup:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    one.__name__: one for one in (label, linked, percent, sure, duration, initials, tint, day, ago, clip)
+    one.__name__: one for one in (label, linked, percent, sure, duration, initials, tint, day, ago, clip, amount_of)
 }

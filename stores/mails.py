@@ -13,7 +13,7 @@ from tierone.domain.mail import Hold, KeptMail, Letter
 from tierone.stores.database import Transaction
 from tierone.stores.mail_tables import MailRow, MarkRow, MentionRow, OriginalRow, SentRow
 from tierone.stores.shared import insert
-from tierone.stores.tables import MessageRow, TurnRow
+from tierone.stores.tables import CustomerRow, MessageRow, TurnRow
 
 _END_OF_TIME = 10**17
 
@@ -57,7 +57,7 @@ def add(session: Transaction, letter: Letter, raw: bytes) -> MailRow:
         text=letter.text[:MAX_TEXT_LENGTH],
         attachments=[one.model_dump() for one in letter.attachments],
         received_at=session.now,
-        position=_END_OF_TIME - round(session.now.timestamp() * 1e6),
+        position=_position(session.now),
     )
     session.add(row)
     session.flush()
@@ -107,3 +107,20 @@ def of_issue(session: Transaction, issue_id: str, *, held: bool) -> list[MailRow
     link = MailRow.about_id if held else MailRow.message_id
     query = select(MailRow).join(MessageRow, MessageRow.id == link).where(MessageRow.issue_id == issue_id)
     return list(session.scalars(query.order_by(MailRow.seq)))
+
+
+def of_customer(session: Transaction, customer: CustomerRow) -> list[MailRow]:
+    """Their messages' mails, and what is held of theirs."""
+    own = MailRow.message_id.in_(select(MessageRow.id).where(MessageRow.customer_id == customer.id))
+    held = MailRow.held.is_not(None) & MailRow.verified & (MailRow.sender == customer.email)
+    return list(session.scalars(select(MailRow).where(own | held if customer.verified else own).order_by(MailRow.seq)))
+
+
+def count_troubled(session: Transaction, since: datetime) -> int:
+    """Held mail that a person may be behind, unlike a robot's answer or a list's."""
+    recent = MailRow.held.is_not(None) & (MailRow.position < _position(since))
+    return session.scalar(select(func.count()).where(recent, MailRow.held.not_in(["automatic", "list"]))) or 0
+
+
+def _position(moment: datetime) -> int:
+    return _END_OF_TIME - round(moment.timestamp() * 1e6)

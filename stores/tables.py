@@ -157,7 +157,9 @@ class TurnRow(Base):
     attempts: Mapped[int] = mapped_column(default=0)
     """Runs after the first."""
     for_staff: Mapped[Json | None]
-    """Reasons, known on arrival, for which no model is to read it."""
+    """Reasons, known on arrival, for which it skips the graph."""
+    wants_person: Mapped[bool] = mapped_column(default=False)
+    has_unread: Mapped[bool] = mapped_column(default=False)
     type: Mapped[str | None]
     reply: Mapped[Json | None]
     reply_message_id: Mapped[str | None]

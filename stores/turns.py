@@ -19,7 +19,13 @@ _UNFINISHED = select(TurnRow).where(TurnRow.type.is_(None), TurnRow.customer_id 
 
 
 def accept(
-    session: Transaction, inquiry: Inquiry, thread_issue_id: str | None = None, for_staff: dict[str, str] | None = None
+    session: Transaction,
+    inquiry: Inquiry,
+    *,
+    thread_issue_id: str | None = None,
+    for_staff: dict[str, str] | None = None,
+    wants_person: bool = False,
+    has_unread: bool = False,
 ) -> TurnRow:
     """Keep the message before any model sees it. A known `message_id` gives its first turn back."""
     sent_at = time_of(inquiry.sent_at, session.now)
@@ -39,6 +45,8 @@ def accept(
         thread_issue_id=thread_issue_id,
         accepted_at=session.now,
         for_staff=for_staff,
+        wants_person=wants_person,
+        has_unread=has_unread,
     )
     session.add(row)
     session.flush()
@@ -72,6 +80,8 @@ def incoming(row: TurnRow, customer: CustomerRow) -> Incoming:
         sent_at=message.sent_at,
         issue_id=message.issue_id,
         thread_issue_id=row.thread_issue_id,
+        wants_person=row.wants_person,
+        has_unread=row.has_unread,
     )
 
 

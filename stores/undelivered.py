@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, func, select
 
 from tierone.domain.errors import NotFound
 from tierone.domain.mail import MAIL, Undelivered
@@ -16,6 +16,10 @@ from tierone.stores.tables import MessageRow, OutboxRow
 
 def listed(session: Transaction, cursor: str | None, limit: int) -> Page[Undelivered]:
     return page(session, _failed(), [OutboxRow.seq], partial(_described, session), cursor, limit)
+
+
+def count(session: Transaction) -> int:
+    return session.scalar(select(func.count()).select_from(_failed().subquery())) or 0
 
 
 def of_issue(session: Transaction, issue_id: str) -> list[Undelivered]:

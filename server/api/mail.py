@@ -26,7 +26,7 @@ _DOWNLOAD: dict[str, Any] = {
 }
 
 
-@router.post("/mail", openapi_extra=_RAW_MAIL)
+@router.post("/mail", openapi_extra=_RAW_MAIL, dependencies=ADMIN)
 async def receive_mail(request: Request, desk: TheDesk, intake: TheIntake) -> MailReply:
     """One raw mail of up to 25 MB. The same mail again gives the first reply."""
     if request.headers.get("content-type", "").startswith(("application/json", "multipart/form-data")):

@@ -3,18 +3,13 @@
 from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel
 
-from tierone.domain.fields import Email
+from tierone.server.api.customers import Owner
 from tierone.server.api.parameters import Id
 from tierone.server.auth import ADMIN, TheDesk
 from tierone.server.console.render import Typed, done, parsed, render
 
 router = APIRouter(prefix="/console/customers")
-
-
-class _Owner(BaseModel):
-    email: Email
 
 
 @router.get("/{id}")
@@ -39,7 +34,7 @@ def export_customer(desk: TheDesk, id: Id) -> Response:
 
 @router.post("/{id}/link")
 def link_conversation(request: Request, desk: TheDesk, id: Id, form: Typed) -> Response:
-    email = parsed(_Owner, form).email
+    email = parsed(Owner, form).email
     desk.customers.link(desk.views.customer(id).conversation_id, email)
     page = f"/console/issues/{quote(form['issue'], '')}" if "issue" in form else f"/console/customers/{id}"
     return done(request, page, "Linked. It is now part of the customer's record.")

@@ -45,7 +45,7 @@ function alertOn(ticket) {
 }
 
 function show(pulse) {
-  const counts = { queue: pulse.tickets, teaching: pulse.reviews + pulse.proposals };
+  const counts = { queue: pulse.tickets, teaching: pulse.reviews + pulse.proposals, mail: pulse.mail };
   for (const count of document.querySelectorAll("[data-count]")) count.textContent = counts[count.dataset.count] || "";
   const fresh = pulse.urgent.filter((ticket) => !urgent.has(ticket));
   fresh.forEach((ticket) => urgent.add(ticket));

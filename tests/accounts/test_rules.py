@@ -33,7 +33,18 @@ def test_orders_are_found_by_id_amount_or_date(text, ids):
     assert [line.split()[1] for line in facts_for(text).lines] == ids
 
 
-@pytest.mark.parametrize("text", ["Order 999?", "What was the $80 for?", "Of 12 March 2025", "Of 31/31/2026"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Order 999?",
+        "What was the $2050 for?",
+        "What was the $0.10 for?",
+        "Order AB-101 and order 999?",
+        "What was the $80 for?",
+        "Of 12 March 2025",
+        "Of 31/31/2026",
+    ],
+)
 def test_other_orders_are_not_passed_off_as_the_one_asked_for(text):
     facts = facts_for(text)
     assert facts.lines == []

@@ -6,6 +6,7 @@ from tests.console.helpers import GIFT_CARDS, SECRET, UNKNOWN, Browser
 from tests.helpers import ANN
 from tierone import Settings
 from tierone.domain.customers import Profile
+from tierone.domain.inquiry import Interaction
 from tierone.domain.tickets import Resolution
 from tierone.server.app import create_app
 
@@ -136,3 +137,21 @@ def test_the_limits_are_stated_and_only_listed_sites_may_embed(open_desk, signed
 def test_a_site_is_an_origin_and_nothing_more(site):
     with pytest.raises(ValidationError, match="with no path"):
         Settings(chat_sites=[site])
+
+
+def test_the_button_for_a_person_keeps_the_priority_and_makes_one_ticket(desk, browser, clock):
+    (visitor := Visitor(browser)).say("Somebody else has got into my account", person=True)
+    clock.advance(minutes=45)
+    visitor.say("I'd like to talk to a person.", person=True)
+    [ticket] = desk.queue.page().items
+    assert (ticket.priority, ticket.reasons[:2]) == ("high", ["security", "asked_for_human"])
+
+
+def test_staffs_records_stay_out_of_the_chat_and_their_reply_after_a_call_comes_in(desk, browser, signed):
+    (visitor := Visitor(browser, signed())).say("My pen from order 5512 does not write.", person=True)
+    for channel in ("chat", "phone"):
+        desk.contacts.record(
+            Interaction(email=ANN, channel=channel, text="Difficult caller, pen of order 5512 does not write.")
+        )
+    desk.queue.reply(desk.queue.page().items[0].id, "A new one is on its way.", "Sam")
+    assert [line["role"] for line in visitor.lines] == ["customer", "agent", "staff"]

@@ -51,7 +51,8 @@ def test_only_an_admin_sets_webhooks_and_sees_a_secret_once(office, receiver):
     agent, admin, path = signed_in(office, "agent"), signed_in(office, "admin"), "/console/mail/webhooks"
     by_api = agent.post("/v1/webhooks", json={"url": receiver.url}, headers={"X-CSRF-Token": agent.csrf})
     refused = [agent.get(path), agent.submit(path, url=receiver.url), agent.get("/v1/webhooks"), by_api]
-    assert [one.status_code for one in refused] == [403] * 4
+    refused.append(agent.post("/v1/mail", content=mail(), headers={"X-CSRF-Token": agent.csrf}))
+    assert [one.status_code for one in refused] == [403] * 5
     assert "whsec_" in admin.submit(path, url=receiver.url, **{"reply.sent": "on"}).text
     assert [one["events"] for one in office.items("webhooks")] == [["reply.sent"]]
     assert "whsec_" not in admin.text(path)

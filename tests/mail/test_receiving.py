@@ -182,3 +182,66 @@ def test_held_mail_expires_but_an_open_tickets_mail_does_not(open_office, clock)
     office.desk.erasure.expire()
     assert office.items("mail/held") == []
     assert len(office.get(f"issues/{asked['issue_id']}/mail")["received"]) == 1
+
+
+FORWARD = (
+    "---------- Forwarded message ---------\nFrom: Shop <a@shop.example>\nDate: Monday\nSubject: Parcel\n\nIt was lost."
+)
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        mail("Hi,", attach={"broken.jpg": b"JFIF"}),
+        mail("Thanks", attach={"a.pdf": b"%PDF"}),
+        mail(f"Hello\n\n{FORWARD}"),
+    ],
+)
+def test_a_courtesy_above_what_no_model_reads_goes_to_staff(office, raw):
+    assert office.receive(raw)["reasons"] == ["cannot_handle"]
+
+
+def test_thanks_with_a_logo_still_resolves_the_issue(office):
+    first = office.receive(mail())
+    thanks = office.receive(mail("Thanks, that worked!", attach={"logo.png": b"PNG"}))
+    assert (thanks["type"], thanks["issue_id"]) == ("acknowledgement", first["issue_id"])
+
+
+def test_a_break_in_is_pressing_also_past_the_cap(office):
+    for _ in range(5):
+        office.receive(mail("Hello"))
+    reply = office.receive(mail("Somebody else has got into my account"))
+    assert (reply["reasons"], reply["priority"], reply["message"]) == (["reply_cap", "security"], "high", "")
+
+
+def test_a_contact_form_does_not_become_one_customer(office):
+    held = office.receive(mail(HUMAN, "website@quillfeather.example", Reply_To=BOB))
+    assert (held["type"], office.desk.views.pulse().mail) == ("ignored", 1)
+    office.client.post(f"/v1/mail/{held['mail_id']}/release").raise_for_status()
+    assert [(one["email"], one["verified"]) for one in office.items("tickets")] == [(BOB, False)]
+
+
+def test_erasure_finds_an_address_in_quotes(office):
+    office.receive(mail(f"Could not reach '{ANN}'.", BOB, Auto_Submitted="auto-replied"))
+    office.client.delete(f"/v1/customers/{ANN}").raise_for_status()
+    assert office.items("mail/held") == []
+
+
+def test_an_export_has_their_mails(office):
+    office.receive(mail(f"{EASY}\n\n-- \nAnn Example", attach={"screen.png": b"PNG"}))
+    office.receive(mail("I am away.", Auto_Submitted="auto-replied"))
+    office.receive(mail("Not hers.", verified=False, Auto_Submitted="auto-replied"))
+    asked, away = office.get(f"customers/{ANN}")["mails"]
+    assert (asked["text"][-11:], asked["attachments"][0]["name"], away["text"]) == (
+        "Ann Example",
+        "screen.png",
+        "I am away.",
+    )
+
+
+def test_a_broken_mail_that_is_attached_can_be_downloaded(office):
+    inner = "Content-Type: multipart/mixed; boundary=absent\n\nGrüße"
+    parts = f"--b\n\n{HUMAN}\n--b\nContent-Type: message/rfc822\n\n{inner}\n--b--\n"
+    reply = office.receive(f"From: {ANN}\nContent-Type: multipart/mixed; boundary=b\n\n{parts}".encode())
+    assert reply["type"] == "escalation"
+    assert b"boundary=absent" in office.client.get(f"/v1/mail/{reply['mail_id']}/attachments/0").content

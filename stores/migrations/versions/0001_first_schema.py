@@ -439,6 +439,8 @@ def upgrade() -> None:
         sa.Column("accepted_at", sa.DateTime(), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),
         sa.Column("for_staff", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("wants_person", sa.Boolean(), nullable=False),
+        sa.Column("has_unread", sa.Boolean(), nullable=False),
         sa.Column("type", sa.Text(), nullable=True),
         sa.Column("reply", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("reply_message_id", sa.Text(), nullable=True),
