@@ -1,5 +1,6 @@
 """The `tierone` command. Each subcommand imports what it needs when it runs, so that `--help` is quick."""
 
+import gc
 import os
 from typing import Any
 
@@ -23,6 +24,8 @@ def main() -> None:
     """A customer-support agent that knows when to escalate."""
     # A turn's matrices are small, and threads inside them only contend with other turns.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The imports make a million objects that stay, and by default the collector would go through them again and again.
+    gc.set_threshold(50_000)
 
 
 for module in (demo, serving, asking, loading, evaluating, figures, staff, keys, upkeep, doctor):

@@ -56,6 +56,9 @@ class Classifier:
         words = plain(text)
         chances = self._chances(words)
         found = {label for label, chance in chances.items() if chance >= _cut(label)}
+        if {"thanks", "answer_failed"} <= found:
+            # They exclude each other, yet share most of their words: "Thanks, that worked", "Thanks, that didn't".
+            found.remove(min("thanks", "answer_failed", key=chances.__getitem__))
         category, confidence = self._category(words, chances)
         intent = Intent(
             category=category,

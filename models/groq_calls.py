@@ -2,6 +2,7 @@
 
 import json
 import re
+import ssl
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -35,12 +36,18 @@ _WRAPPING = re.compile(r"\A(?!\s*\{)(?:.*?</think>)?\s*(?:```(?:json)?)?|```\s*\
 _NOT_JSON = "the model's reply was not the JSON that was asked for"
 
 
+@cache
+def _tls() -> ssl.SSLContext:
+    """Loading the authorities' certificates is slow."""
+    return httpx.create_ssl_context()
+
+
 class GroqCaller:
     def __init__(self, settings: Settings, breaker: Breaker | None = None) -> None:
         self._model, self._deadline = settings.model, settings.turn_deadline_seconds
         self._strict = settings.model.startswith(_STRICT_MODELS)
         self._breaker, self._has_answered = breaker or Breaker(), False
-        self._http = httpx.Client(limits=httpx.Limits(max_connections=None))
+        self._http = httpx.Client(verify=_tls(), limits=httpx.Limits(max_connections=None))
         self._chat = ChatGroq(
             model_name=settings.model,
             api_key=SecretStr((revealed(settings.groq_api_key) or "").strip()),
@@ -50,6 +57,7 @@ class GroqCaller:
             max_tokens=_MAX_TOKENS if self._strict else _MAX_TOKENS_THINKING_ALOUD,
             model_kwargs={"extra_body": settings.model_options},
             http_client=self._http,
+            http_async_client=httpx.AsyncClient(verify=_tls()),  # Unused, but ChatGroq would make its own.
         )
         # An HTTP timeout is for each read, so a trickle could outlast it. Waiting on another thread cannot.
         # That thread also knows nothing of the graph's run, so no token of a draft can be streamed from it.

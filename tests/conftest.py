@@ -2,6 +2,7 @@ import os
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+import gc
 import shutil
 from contextlib import ExitStack
 
@@ -14,6 +15,7 @@ from tierone import Desk, Settings
 from tierone.desk.demo import load_sample
 from tierone.server.app import create_app
 
+gc.set_threshold(50_000)  # As the command does.
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 hypothesis_settings.load_profile("seeded")
 

@@ -65,6 +65,11 @@ def test_an_ordinary_question_forces_no_hand_off(read, text):
     assert intent.urgency != "high"
 
 
+@pytest.mark.parametrize("text", ["Thanks, that worked!", "Thank you, that fixed it", "It's working again, thank you"])
+def test_thanks_for_a_fix_is_no_report_of_failure(read, text):
+    assert read(text).is_courtesy
+
+
 @pytest.mark.parametrize("text", ["still not working", "That didn't help.", "Thanks, but it broke again"])
 def test_a_calm_report_of_failure_is_neither_anger_nor_thanks(read, text):
     intent = read(text)

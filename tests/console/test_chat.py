@@ -112,7 +112,7 @@ def test_a_linked_visitor_goes_on_and_sees_nothing_from_before(desk, browser, as
 def test_a_person_is_asked_for_on_the_issue_in_hand_and_a_retry_sends_nothing_new(desk, browser):
     (visitor := Visitor(browser)).say(GIFT_CARDS)
     for _ in range(2):
-        assert len(visitor.say("Someone else, then", person=True, id="second").json()["items"]) == 4
+        assert len(visitor.say("Not what I need", person=True, id="second").json()["items"]) == 4
     [ticket] = desk.queue.page().items
     assert (ticket.reasons, desk.report().issues) == (["asked_for_human"], 1)
 

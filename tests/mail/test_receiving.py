@@ -214,7 +214,8 @@ def test_a_break_in_is_pressing_also_past_the_cap(office):
     assert (reply["reasons"], reply["priority"], reply["message"]) == (["reply_cap", "security"], "high", "")
 
 
-def test_a_contact_form_does_not_become_one_customer(office):
+def test_a_contact_form_does_not_become_one_customer(open_office):
+    office = open_office(mail_address=SUPPORT, mail_auth_server=OUR_SERVER)
     held = office.receive(mail(HUMAN, "website@quillfeather.example", Reply_To=BOB))
     assert (held["type"], office.desk.views.pulse().mail) == ("ignored", 1)
     office.client.post(f"/v1/mail/{held['mail_id']}/release").raise_for_status()

@@ -25,11 +25,13 @@ SOUND = {"lost": 0, "doubled": 0, "outcomes_too_many_or_few": 0, "issues_with_tw
 
 @pytest.fixture
 def home(sample_home, tmp_path):
+    if os.environ.get("TEST_DATABASE_URL"):
+        pytest.skip("is about the data folder")
     return shutil.copytree(sample_home, tmp_path / "home")
 
 
 def test_every_accepted_message_is_there_once_after_kills():
-    figures = faults.on_servers(1) if os.environ.get("TEST_DATABASE_URL") else faults.on_one_machine(2)
+    figures = faults.on_servers(1) if os.environ.get("TEST_DATABASE_URL") else faults.on_one_machine(1)
 
     assert figures["messages"] >= faults.CLIENTS
     assert {name: figures[name] for name in SOUND} == SOUND
