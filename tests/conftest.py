@@ -5,6 +5,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import gc
 import shutil
 from contextlib import ExitStack
+from functools import cache
 
 import pytest
 from fastapi.testclient import TestClient
@@ -13,6 +14,7 @@ from hypothesis import settings as hypothesis_settings
 from tests.helpers import KEY, Clock, ask_through, fresh_databases
 from tierone import Desk, Settings
 from tierone.desk.demo import load_sample
+from tierone.models.embedder import Embedder
 from tierone.server.app import create_app
 
 gc.set_threshold(50_000)  # As the command does.
@@ -30,6 +32,14 @@ def real_groq_key():
                 patch.delenv(name)
         patch.setitem(Settings.model_config, "toml_file", None)
         yield key
+
+
+@pytest.fixture(scope="session", autouse=True)
+def each_text_embedded_once():
+    """Many tests load the same knowledge."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Embedder, "_embed", cache(Embedder._embed))
+        yield
 
 
 @pytest.fixture(scope="session")

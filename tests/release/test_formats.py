@@ -14,7 +14,8 @@ from tierone.server.app import create_app
 @pytest.fixture(params=sorted(HERE.glob("format-*.tar.xz")), ids=lambda path: path.name)
 def known(request, tmp_path):
     with tarfile.open(request.param) as archive:
-        archive.extractall(tmp_path, filter="data")
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # From Python 3.11.4 on.
+        archive.extractall(tmp_path)
     return json.loads((tmp_path / "known.json").read_text())
 
 
