@@ -106,7 +106,9 @@ class Postgres(Server):
         subprocess.run(initdb, cwd=self.folder, user=self.user, check=True, capture_output=True)
 
     def command(self):
-        return [postgres_programs() / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", self.port, "-k", "", "-N", 200]
+        # -F spares fsync, which only a crash of the whole machine would need.
+        options = ["-D", "data", "-h", "127.0.0.1", "-p", self.port, "-k", "", "-N", 200, "-F"]
+        return [postgres_programs() / "postgres", *options]
 
     def is_up(self):
         with suppress(psycopg.OperationalError), psycopg.connect(self.url):

@@ -1,4 +1,4 @@
-"""Real processes that are killed, stopped or short of room. `benchmarks/faults.py` kills many more."""
+"""Real processes that are killed, stopped or short of room. `benchmarks/faults.py` kills more, also on PostgreSQL."""
 
 import json
 import os
@@ -17,7 +17,7 @@ from tests.helpers import ANN, ask_through, eventually
 from tests.servers import Tierone
 from tierone import Desk, Settings
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.skipif("TEST_DATABASE_URL" in os.environ, reason="is about one machine")]
 
 GIFT = {"email": ANN, "text": "Do you sell gift cards?", "verified": True}
 SOUND = {"lost": 0, "doubled": 0, "outcomes_too_many_or_few": 0, "issues_with_two_open_tickets": 0, "status_500": 0}
@@ -25,13 +25,11 @@ SOUND = {"lost": 0, "doubled": 0, "outcomes_too_many_or_few": 0, "issues_with_tw
 
 @pytest.fixture
 def home(sample_home, tmp_path):
-    if os.environ.get("TEST_DATABASE_URL"):
-        pytest.skip("is about the data folder")
     return shutil.copytree(sample_home, tmp_path / "home")
 
 
 def test_every_accepted_message_is_there_once_after_kills():
-    figures = faults.on_servers(1) if os.environ.get("TEST_DATABASE_URL") else faults.on_one_machine(1)
+    figures = faults.on_one_machine(1)
 
     assert figures["messages"] >= faults.CLIENTS
     assert {name: figures[name] for name in SOUND} == SOUND
