@@ -24,7 +24,7 @@ def main() -> None:
     """A customer-support agent that knows when to escalate."""
     # A turn's matrices are small, and threads inside them only contend with other turns.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # The imports make a million objects that stay, and by default the collector would go through them again and again.
+    # The imports make many objects that stay, and by default the collector would go through them again and again.
     gc.set_threshold(50_000)
 
 

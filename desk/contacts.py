@@ -7,7 +7,6 @@ from tierone.domain.decisions import RepeatCheck
 from tierone.domain.errors import Overtaken
 from tierone.domain.escalation import describe_repeat, priority_of
 from tierone.domain.inquiry import Interaction, Placed, time_of
-from tierone.domain.intent import ESCALATING_SIGNALS
 from tierone.domain.issues import Issue, is_return, with_message
 from tierone.domain.notes import Case
 from tierone.domain.turn import Incoming, Meter
@@ -54,7 +53,7 @@ class Contacts:
             messages.add(session, owner, "customer", text, channel, sent_at=at, issue_id=issue.id)
             if issue.status == "with_staff" and (ticket := tickets.latest(session, issue.id)):
                 priority = priority_of(intent, customers.context(session, customer, at), [], rules)
-                tickets.customer_wrote(ticket, priority, [one for one in ESCALATING_SIGNALS if intent.says(one)])
+                tickets.customer_wrote(ticket, priority, intent.alarms)
         return Placed(issue_id=issue.id, contact_count=issue.contact_count)
 
     def check_repeats(self, email: str, category: str | None) -> RepeatCheck:

@@ -13,7 +13,7 @@ from tierone.desk.hand_over import hand_over
 from tierone.domain.errors import NotFound, Overtaken, Unavailable
 from tierone.domain.escalation import priority_of
 from tierone.domain.inquiry import Inquiry, Reply
-from tierone.domain.intent import ESCALATING_SIGNALS, Intent
+from tierone.domain.intent import Intent
 from tierone.domain.issues import Issue, is_return, with_message
 from tierone.domain.notices import acknowledgement
 from tierone.domain.placement import ongoing_issue
@@ -138,7 +138,7 @@ class Turns:
             customer = customers.lock(session, message.customer_id)
             ticket = hand_over(session, engine, customer, issue, reasons, inquiry=message.words)
             priority = priority_of(intent, customers.context(session, customer, at), [], rules)
-            tickets.customer_wrote(ticket, priority, [*reasons, *filter(intent.says, ESCALATING_SIGNALS)])
+            tickets.customer_wrote(ticket, priority, [*reasons, *intent.alarms])
             decision = decisions.of_contact(session, issue)
             reply = Reply(
                 type="acknowledgement",

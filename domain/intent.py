@@ -44,6 +44,11 @@ class Intent(BaseModel):
         return any(signal in self.signals for signal in signals)
 
     @property
+    def alarms(self) -> list[Signal]:
+        """Those of its signals that escalate."""
+        return [signal for signal in ESCALATING_SIGNALS if self.says(signal)]
+
+    @property
     def order_ids(self) -> list[str]:
         return [entity.value for entity in self.entities if entity.type == "order_id"]
 

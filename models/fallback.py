@@ -7,7 +7,7 @@ from typing import TypeVar
 from tierone.domain.drafts import Draft
 from tierone.domain.errors import ModelFailed
 from tierone.domain.history import History
-from tierone.domain.intent import ESCALATING_SIGNALS, Reading
+from tierone.domain.intent import Reading
 from tierone.domain.notes import Case
 from tierone.domain.turn import Meter, Recalled, Turn
 from tierone.models.allowance import affordable
@@ -27,8 +27,7 @@ class WithFallback:
             reading = _attempt(turn.meter, lambda: self._remote.classify(turn), pending.result)
         local = pending.result()
         if local.language == "en":
-            alarms = [signal for signal in ESCALATING_SIGNALS if local.intent.says(signal)]
-            reading.intent.signals = list(dict.fromkeys([*reading.intent.signals, *alarms]))
+            reading.intent.signals = list(dict.fromkeys([*reading.intent.signals, *local.intent.alarms]))
         return reading
 
     def draft(self, turn: Turn) -> Draft | None:

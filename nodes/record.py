@@ -3,7 +3,6 @@
 from tierone.domain.decisions import Choice
 from tierone.domain.escalation import waived_for
 from tierone.domain.inquiry import Reply
-from tierone.domain.intent import ESCALATING_SIGNALS
 from tierone.domain.issues import Issue
 from tierone.domain.notices import acknowledgement
 from tierone.domain.trace import Trace
@@ -66,7 +65,7 @@ def _hand_over(
     message = turn.message
     ticket = tickets.latest(session, issue.id) if turn.outcome == "acknowledgement" else None
     if ticket:
-        tickets.customer_wrote(ticket, hand_off.priority, [one for one in ESCALATING_SIGNALS if turn.intent.says(one)])
+        tickets.customer_wrote(ticket, hand_off.priority, turn.intent.alarms)
     else:
         ticket = tickets.add(
             session, tickets.new(message.customer_id, issue, hand_off, message.sent_at, turn.intent, turn.draft)

@@ -114,7 +114,7 @@ def test_a_person_is_asked_for_on_the_issue_in_hand_and_a_retry_sends_nothing_ne
     for _ in range(2):
         assert len(visitor.say("Not what I need", person=True, id="second").json()["items"]) == 4
     [ticket] = desk.queue.page().items
-    assert (ticket.reasons[0], desk.report().issues) == ("asked_for_human", 1)
+    assert (ticket.reasons, desk.report().issues) == (["asked_for_human", "cannot_handle", "low_confidence"], 1)
 
 
 def test_the_limits_are_stated_and_only_listed_sites_may_embed(open_desk, signed):
