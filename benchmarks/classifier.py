@@ -10,10 +10,10 @@ from statistics import mean, median
 from typing import Any, get_args
 
 from tierone import Settings
-from tierone.domain.intent import Intent, Signal
-from tierone.models.classifier import Classifier
-from tierone.models.embedder import load_embedder
-from tierone.models.head import read_examples
+from tierone.domain.conversation.intent import Intent, Signal
+from tierone.models.local.classifier import Classifier
+from tierone.models.local.head import read_examples
+from tierone.models.text.embedder import load_embedder
 
 TEST_SET = Path(__file__).parent / "data" / "messages-test.tsv"
 _SHORT, _LONGEST = 120, 20_000

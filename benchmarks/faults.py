@@ -19,7 +19,7 @@ import httpx
 from tests.helpers import eventually
 from tests.servers import Chroma, Postgres, Server, Tierone, Worker
 from tierone import Desk, Settings
-from tierone.desk.demo import load_sample
+from tierone.desk.demo.sample_company import load_sample
 
 CLIENTS, CUSTOMERS, MOST_MESSAGES = 8, 4, 2_000
 TEXTS = [

@@ -1,4 +1,4 @@
-"""Fit the default weights of `knowledge/relevance.py` on folders of cases, and test each folder on the others' fit.
+"""Fit the default weights of `knowledge/search/relevance.py`, and show how they do on sets that they never saw.
 
 python -m benchmarks.fit_relevance FOLDER...
 """
@@ -16,10 +16,10 @@ import numpy as np
 
 from benchmarks.cases import answered_at, rows
 from tierone import Desk, Settings
-from tierone.knowledge.catalogue import Catalogue
-from tierone.knowledge.library import Library
-from tierone.knowledge.matcher import Lesson, Matcher
-from tierone.knowledge.relevance import DEFAULT, FEATURES, Case, fit, relevance
+from tierone.knowledge.search.catalogue import Catalogue
+from tierone.knowledge.search.library import Library
+from tierone.knowledge.search.matcher import Lesson, Matcher
+from tierone.knowledge.search.relevance import DEFAULT, FEATURES, Case, fit, relevance
 
 MOST_QUESTIONS = 1_000
 PULL = 0.00002

@@ -18,9 +18,10 @@ from tests.helpers import eventually
 from tests.mail.helpers import mail, sending_through
 from tests.mail.servers import Authority, Dovecot, Smtp
 from tierone import Desk, Settings
-from tierone.channels import connections, inbox
-from tierone.channels.imap import mailbox_name
-from tierone.desk.demo import load_sample
+from tierone.channels import registry
+from tierone.channels.mail import inbox
+from tierone.channels.mail.imap import mailbox_name
+from tierone.desk.demo.sample_company import load_sample
 
 _MESSAGES = Path(__file__).with_name("data") / "messages.tsv"
 _HISTORY = (
@@ -54,12 +55,12 @@ def _backlog(scratch: Path, count: int) -> dict:
     with Dovecot(authority) as dovecot, Smtp(authority) as smtp:
         connection = sending_through(smtp, authority) | {"imap_url": f"imaps://127.0.0.1:{dovecot.port}"}
         own = _local(scratch / "home", **connection)
-        with Desk(own, senders=connections.senders) as desk:
+        with Desk(own, senders=registry.senders) as desk:
             load_sample(desk)
-            connections.jobs(desk)[0].work()
+            registry.jobs(desk)[0].work()
             dovecot.deliver(own.mail_address, *backlog)
             started = time.monotonic()
-            with desk.working(connections.jobs(desk)):
+            with desk.working(registry.jobs(desk)):
                 eventually(lambda: desk.mail.boxes.cursor(mailbox_name(own)).uid == count, _LONGEST_WAIT)
                 desk.turns.finish_abandoned(timedelta())
                 eventually(lambda: not desk.deliveries.backlog(), _LONGEST_WAIT)

@@ -19,13 +19,13 @@ from fastapi.testclient import TestClient
 from sqlalchemy import func, select
 
 from tierone import Desk
-from tierone.desk.demo import sample_settings
-from tierone.desk.demo_history import make_history
-from tierone.domain.views import QueueFilter, Search
+from tierone.desk.demo.history import make_history
+from tierone.desk.demo.sample_company import sample_settings
+from tierone.domain.records.views import QueueFilter, Search
 from tierone.server.app import create_app
-from tierone.stores import shared
-from tierone.stores.all_tables import METADATA
-from tierone.stores.tables import IssueRow, TicketRow
+from tierone.stores.sql import shared
+from tierone.stores.sql.all_tables import METADATA
+from tierone.stores.sql.tables import IssueRow, TicketRow
 
 REPEATS = 5
 _COPIED = (

@@ -13,7 +13,7 @@ from typing import Any
 import yaml
 
 from tierone import Desk, Inquiry, Settings
-from tierone.desk.demo import load_sample
+from tierone.desk.demo.sample_company import load_sample
 
 TEST_SET = Path(__file__).parent / "data" / "conversations-test.yaml"
 

@@ -9,8 +9,8 @@ from random import Random
 from benchmarks.cases import rows
 from benchmarks.timing import timed
 from tierone import Desk, Inquiry, Settings
-from tierone.stores import shared
-from tierone.stores.tables import ExampleRow
+from tierone.stores.sql import shared
+from tierone.stores.sql.tables import ExampleRow
 
 EXAMPLES = 50_000
 

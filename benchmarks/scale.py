@@ -17,12 +17,12 @@ from benchmarks.cases import rows
 from benchmarks.timing import command, megabytes, milliseconds, settle, turn_times
 from tests.servers import Tierone
 from tierone import Desk, Settings
-from tierone.domain.customers import customer_id
-from tierone.domain.issues import Issue
-from tierone.domain.sources import Source
-from tierone.models.embedder import unit
-from tierone.stores import sources
-from tierone.stores.tables import Base, CustomerRow, DecisionRow, IssueRow, MessageRow
+from tierone.domain.conversation.issues import Issue
+from tierone.domain.learning.sources import Source
+from tierone.domain.records.customers import customer_id
+from tierone.models.text.embedder import unit
+from tierone.stores.knowledge import sources
+from tierone.stores.sql.tables import Base, CustomerRow, DecisionRow, IssueRow, MessageRow
 
 ARTICLES, CUSTOMERS, MESSAGES = 20_000, 100_000, 1_000_000
 MESSAGES_AN_ISSUE = 5

@@ -19,8 +19,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 from tierone import Desk, Inquiry, Settings
-from tierone.desk.demo import load_sample
-from tierone.models.groq import GroqModel
+from tierone.desk.demo.sample_company import load_sample
+from tierone.models.remote.writer import GroqModel
 
 QUESTIONS = [
     "Do you sell gift cards?",

@@ -18,10 +18,10 @@ from sklearn.metrics import roc_auc_score
 
 from tests.groq.sample import drafts
 from tierone import Settings
-from tierone.domain.entities import LINK, MONTHS
-from tierone.models.embedder import load_embedder
-from tierone.models.support import SupportCheck
-from tierone.models.words import terms
+from tierone.domain.conversation.entities import LINK, MONTHS
+from tierone.models.support.check import SupportCheck
+from tierone.models.text.embedder import load_embedder
+from tierone.models.text.words import terms
 
 # Not the number of a step, which claims nothing, and not part of a word or a link.
 _NUMBER = re.compile(r"(?<![\w/.,:-])(?<![Ss]tep )(?!\d{1,2}[.)]\s)\d+(?:[.,]\d+)*(?![\w/])")

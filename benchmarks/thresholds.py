@@ -13,8 +13,8 @@ from pathlib import Path
 from random import Random
 from statistics import fmean
 
-from tierone.domain.rules import Rules
-from tierone.domain.thresholds import Holds, learned_threshold
+from tierone.domain.policy.thresholds import Holds, learned_threshold
+from tierone.domain.settings.rule_settings import Rules
 
 DAYS, ISSUES_A_DAY = 365, 4
 # The chance that a held customer comes back, in the first and the second half of the year.

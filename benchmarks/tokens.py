@@ -18,9 +18,9 @@ from tokenizers import Tokenizer
 from benchmarks.small_model import QUESTIONS
 from tests.groq.stand_in import StandIn
 from tierone import Desk, Inquiry, Settings
-from tierone.desk.demo import SAMPLE, load_sample
-from tierone.domain.drafts import Passage, Pattern
-from tierone.models.allowance import SOURCES, tokens
+from tierone.desk.demo.sample_company import SAMPLE, load_sample
+from tierone.domain.conversation.drafts import Passage, Pattern
+from tierone.models.remote.token_budget import SOURCES, tokens
 
 # What a chat template adds round the messages of one call.
 _FRAME = 80
@@ -48,7 +48,7 @@ def measure(count: Callable[[str], int]) -> dict:
             found = desk.engine.library.passages(QUESTIONS[0], settings)[0]
             with (
                 patch.object(desk.engine.library, "passages", return_value=_fullest(found)),
-                patch("tierone.stores.patterns.most_successful", return_value=_patterns()),
+                patch("tierone.stores.learning.patterns.most_successful", return_value=_patterns()),
             ):
                 # The second of two turns, so that there is a conversation to send along.
                 fullest = {

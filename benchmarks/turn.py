@@ -10,7 +10,7 @@ from benchmarks.cases import rows
 from benchmarks.timing import ask, command, megabytes, milliseconds, settle, timed
 from tests.servers import Tierone
 from tierone import Settings
-from tierone.models.embedder import load_embedder
+from tierone.models.text.embedder import load_embedder
 
 MOST_QUESTIONS = 500
 

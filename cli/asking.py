@@ -18,7 +18,7 @@ def ask(email: str, channel: str, as_json: bool, text: str) -> None:
     from tierone.cli.reach import call
     from tierone.cli.settings import valid
     from tierone.desk.desk import Desk
-    from tierone.domain.inquiry import Inquiry
+    from tierone.domain.conversation.inquiry import Inquiry
 
     reply = call(Desk.ask, valid(lambda: Inquiry(email=email, text=text, channel=channel, verified=True)))
     click.echo(reply.model_dump_json(indent=2) if as_json else reply.message)

@@ -11,7 +11,7 @@ import click
 from tierone.cli import serving
 
 if TYPE_CHECKING:
-    from tierone.desk.demo_history import Story
+    from tierone.desk.demo.history import Story
     from tierone.desk.desk import Desk
 
 
@@ -25,8 +25,8 @@ def demo(host: str, port: int) -> None:
     """
     from tierone.cli.output import out, showing_progress
     from tierone.cli.settings import read_settings
-    from tierone.desk.demo import sample_settings
-    from tierone.desk.demo_history import make_history
+    from tierone.desk.demo.history import make_history
+    from tierone.desk.demo.sample_company import sample_settings
     from tierone.server.run import listen
 
     # A wrong setting or a taken port is named before the wait, not after it.
@@ -41,10 +41,10 @@ def demo(host: str, port: int) -> None:
 
 
 def _welcome(desk: "Desk", url: str) -> None:
-    from tierone.channels import inbox
+    from tierone.channels.mail import inbox
     from tierone.cli.output import out
-    from tierone.desk.demo import SAMPLE
-    from tierone.desk.demo_history import read_script
+    from tierone.desk.demo.history import read_script
+    from tierone.desk.demo.sample_company import SAMPLE
 
     inbox.receive(desk, (SAMPLE / "absence.eml").read_bytes())
     for story in read_script().live:
@@ -56,7 +56,7 @@ def _welcome(desk: "Desk", url: str) -> None:
 
 def _play(desk: "Desk", story: "Story") -> None:
     from tierone.cli.output import out, why
-    from tierone.desk.demo_history import introduce
+    from tierone.desk.demo.history import introduce
 
     introduce(desk, story)
     out.print()

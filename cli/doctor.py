@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from tierone.domain.checks import Check
+    from tierone.domain.records.checks import Check
 
 
 @click.command()
@@ -23,12 +23,12 @@ def doctor() -> None:
 
 
 def _checks() -> Iterator["Check"]:
-    from tierone.channels.connections import checks
+    from tierone.channels.registry import checks
     from tierone.cli.reach import call
     from tierone.cli.settings import read_settings
-    from tierone.desk.doctor import check_embedder, check_services, check_spelling
-    from tierone.desk.upkeep import Upkeep
-    from tierone.domain.checks import checked
+    from tierone.desk.admin.doctor import check_embedder, check_services, check_spelling
+    from tierone.desk.admin.upkeep import Upkeep
+    from tierone.domain.records.checks import checked
 
     yield (readable := checked("settings", lambda: f"The data folder is {read_settings().home.absolute()}."))
     yield from check_spelling(os.environ)

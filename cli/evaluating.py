@@ -13,8 +13,8 @@ from tierone.cli import options
 from tierone.domain.errors import TieroneError
 
 if TYPE_CHECKING:
-    from tierone.desk.scratch import Scratch
-    from tierone.domain.loading import DateOrder
+    from tierone.desk.runtime.scratch import Scratch
+    from tierone.domain.learning.loading import DateOrder
     from tierone.evals.scores import Scores
     from tierone.evals.writing import Report
 
@@ -73,7 +73,7 @@ def eval_(
 
     Exits with 0 if it passes, 1 if it fails, and 2 if it cannot be run.
     """
-    from tierone.desk.scratch import SUITES, read_questions, read_suite
+    from tierone.desk.runtime.scratch import SUITES, read_questions, read_suite
     from tierone.evals.scores import Limits, score
     from tierone.evals.suite import play_suite
 
@@ -114,8 +114,8 @@ def replay(
 
     Labelled questions are run in the file's order. An .svg report is the learning curve alone.
     """
-    from tierone.channels.past import read_past
-    from tierone.desk.scratch import holds_questions, read_questions
+    from tierone.channels.past_tickets import read_past
+    from tierone.desk.runtime.scratch import holds_questions, read_questions
     from tierone.evals.scores import Limits, score
 
     with _running():
@@ -142,8 +142,8 @@ def _scratch(knowledge: Sequence[Path], start: datetime | None = None) -> Iterat
     from tierone.cli.output import showing_progress
     from tierone.cli.reach import call
     from tierone.cli.settings import read_settings
-    from tierone.desk.scratch import scratch_desk
-    from tierone.desk.upkeep import Upkeep
+    from tierone.desk.admin.upkeep import Upkeep
+    from tierone.desk.runtime.scratch import scratch_desk
 
     settings = read_settings()
     # Opening a data folder that is not there would make one.

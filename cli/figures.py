@@ -13,7 +13,7 @@ def thresholds(as_json: bool) -> None:
     """Print at which contact each category is handed over, and why."""
     from tierone.cli.output import print_table
     from tierone.cli.reach import call
-    from tierone.desk.steering import Steering
+    from tierone.desk.admin.controls import Steering
 
     found = call(Steering.thresholds)
     if as_json:

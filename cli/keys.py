@@ -14,7 +14,7 @@ def keys() -> None:
 def add(name: str, full: bool) -> None:
     """Make a key and print it. It cannot be shown again."""
     from tierone.cli.reach import call
-    from tierone.desk.keys import Keys
+    from tierone.desk.admin.keys import Keys
 
     click.echo(call(Keys.add, name, "full" if full else "inquiry").key)
 
@@ -24,7 +24,7 @@ def list_keys() -> None:
     """Print the keys' names."""
     from tierone.cli.output import print_table
     from tierone.cli.reach import call
-    from tierone.desk.keys import Keys
+    from tierone.desk.admin.keys import Keys
 
     print_table(["name", "scope", "made"], [(key.name, key.scope, key.created_at.date()) for key in call(Keys.all)])
 
@@ -34,7 +34,7 @@ def list_keys() -> None:
 def revoke(name: str) -> None:
     """Stop a key from working."""
     from tierone.cli.reach import call
-    from tierone.desk.keys import Keys
+    from tierone.desk.admin.keys import Keys
 
     call(Keys.revoke, name)
     click.echo("Revoked.")

@@ -8,7 +8,7 @@ import click
 from tierone.cli import options
 
 if TYPE_CHECKING:
-    from tierone.domain.loading import DateOrder
+    from tierone.domain.learning.loading import DateOrder
 
 
 @click.command()
@@ -33,9 +33,9 @@ def ingest(paths: tuple[Path, ...], base_url: str | None) -> None:
 @options.date_order
 def import_(path: Path, columns: dict[str, str], date_order: "DateOrder | None") -> None:
     """Load past tickets, to learn from. Sends nothing."""
-    from tierone.channels.past import read_past
+    from tierone.channels.past_tickets import read_past
     from tierone.cli.reach import call
-    from tierone.desk.past import Past
+    from tierone.desk.admin.past_tickets import Past
 
     done = call(Past.load, read_past(path, columns, date_order))
     click.echo(f"{done.added} tickets added, {done.known} known already.")
@@ -64,7 +64,7 @@ def customers() -> None:
 def import_customers(path: Path, columns: dict[str, str], date_order: "DateOrder | None") -> None:
     """Load profiles and orders from CSV, Excel or JSON Lines."""
     from tierone.cli.reach import call
-    from tierone.desk.customers import Customers
+    from tierone.desk.staff.customers import Customers
 
     click.echo(f"{call(Customers.load, path, columns, date_order)} customers loaded.")
 
@@ -75,7 +75,7 @@ def export(email: str) -> None:
     """Print everything held on a customer, as JSON."""
     from tierone.cli.reach import call
     from tierone.cli.settings import address
-    from tierone.desk.customers import Customers
+    from tierone.desk.staff.customers import Customers
 
     click.echo(call(Customers.export, address(email)).model_dump_json(indent=2))
 
@@ -87,7 +87,7 @@ def erase(email: str) -> None:
     """Erase a customer everywhere."""
     from tierone.cli.reach import call
     from tierone.cli.settings import address
-    from tierone.desk.erasure import Erasure
+    from tierone.desk.admin.erasure import Erasure
 
     call(Erasure.erase, address(email))
     click.echo("Erased.")

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
-from tierone.domain.inquiry import Reply
+from tierone.domain.conversation.inquiry import Reply
 from tierone.domain.progress import watching
 
 out = Console(markup=False, highlight=False, emoji=False)

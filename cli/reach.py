@@ -10,14 +10,14 @@ import httpx
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
-from tierone.channels.connections import senders
+from tierone.channels.registry import senders
 from tierone.cli.output import showing_progress
 from tierone.cli.settings import read_settings
-from tierone.desk.commands import bound
 from tierone.desk.desk import Desk
+from tierone.desk.runtime.commands import bound
 from tierone.domain.errors import FolderInUse, TieroneError, Unavailable
 from tierone.domain.progress import report_progress
-from tierone.domain.settings import Settings
+from tierone.domain.settings.settings import Settings
 from tierone.server import control
 
 Arguments = ParamSpec("Arguments")

@@ -11,7 +11,7 @@ import click
 
 if TYPE_CHECKING:
     from tierone.desk.desk import Desk
-    from tierone.domain.settings import Settings
+    from tierone.domain.settings.settings import Settings
 
 host = click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 port = click.option("--port", default=8000, type=click.IntRange(0, 65535), show_default=True, help="The port.")
@@ -34,10 +34,10 @@ def serve(host: str, port: int) -> None:
 @click.command()
 def worker() -> None:
     """Run the background work alone, beside any number of servers on PostgreSQL."""
-    from tierone.channels.connections import jobs
+    from tierone.channels.registry import jobs
     from tierone.cli.reach import own_desk
     from tierone.cli.settings import read_settings
-    from tierone.server.logs import log_as_json
+    from tierone.server.middleware.logs import log_as_json
 
     if not (settings := read_settings()).is_shared:
         raise click.ClickException(
@@ -54,10 +54,10 @@ def serve_desk(
     settings: "Settings", host: str, port: int, welcome: Callable[["Desk", str], None], log_level: int
 ) -> None:
     """`welcome` is given the desk and its address before the first request."""
-    from tierone.channels.connections import jobs
+    from tierone.channels.registry import jobs
     from tierone.cli.reach import own_desk
     from tierone.server.app import create_app
-    from tierone.server.logs import log_as_json
+    from tierone.server.middleware.logs import log_as_json
     from tierone.server.run import address_of, announced, listen, server_for
 
     log_as_json(log_level)

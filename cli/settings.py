@@ -9,7 +9,7 @@ from pydantic_settings import SettingsError
 
 from tierone.domain.errors import Refused
 from tierone.domain.fields import Email, explain
-from tierone.domain.settings import Settings
+from tierone.domain.settings.settings import Settings
 
 Record = TypeVar("Record")
 

@@ -17,8 +17,8 @@ def add(name: str, admin: bool) -> None:
     """Add someone. Asks for their password, or reads it from standard input."""
     from tierone.cli.reach import call
     from tierone.cli.settings import valid
-    from tierone.desk.staff import Staff
-    from tierone.domain.staff import NewMember
+    from tierone.desk.admin.staff_accounts import Staff
+    from tierone.domain.records.staff import NewMember
 
     member = call(
         Staff.add, valid(lambda: NewMember(name=name, password=_password(), role="admin" if admin else "agent"))
@@ -31,7 +31,7 @@ def list_staff() -> None:
     """Print the names and roles."""
     from tierone.cli.output import print_table
     from tierone.cli.reach import call
-    from tierone.desk.staff import Staff
+    from tierone.desk.admin.staff_accounts import Staff
 
     print_table(["name", "role", "added"], [(one.name, one.role, one.created_at.date()) for one in call(Staff.all)])
 
@@ -42,8 +42,8 @@ def password(name: str) -> None:
     """Set someone's password, and sign them out everywhere."""
     from tierone.cli.reach import call
     from tierone.cli.settings import valid
-    from tierone.desk.staff import Staff
-    from tierone.domain.staff import MemberChange
+    from tierone.desk.admin.staff_accounts import Staff
+    from tierone.domain.records.staff import MemberChange
 
     call(Staff.change, name, valid(lambda: MemberChange(password=_password())))
     click.echo("Changed.")
@@ -54,7 +54,7 @@ def password(name: str) -> None:
 def remove(name: str) -> None:
     """Remove someone. Their open tickets go back to the queue."""
     from tierone.cli.reach import call
-    from tierone.desk.staff import Staff
+    from tierone.desk.admin.staff_accounts import Staff
 
     call(Staff.remove, name)
     click.echo("Removed.")

@@ -12,7 +12,7 @@ from tierone.cli import options
 def backup(file: Path) -> None:
     """Write all data to one file. The server may be running."""
     from tierone.cli.reach import call
-    from tierone.desk.upkeep import Upkeep
+    from tierone.desk.admin.upkeep import Upkeep
 
     click.echo(f"{call(Upkeep.back_up, file)} rows written to {file}.")
 
@@ -22,7 +22,7 @@ def backup(file: Path) -> None:
 def restore(file: Path) -> None:
     """Fill an empty data folder, or an empty PostgreSQL database, from a backup."""
     from tierone.cli.reach import call
-    from tierone.desk.upkeep import Upkeep
+    from tierone.desk.admin.upkeep import Upkeep
 
     click.echo(f"{call(Upkeep.restore, file)} rows restored.")
 
@@ -31,7 +31,7 @@ def restore(file: Path) -> None:
 def reindex() -> None:
     """Rebuild Chroma's index from SQL."""
     from tierone.cli.reach import call
-    from tierone.desk.upkeep import Upkeep
+    from tierone.desk.admin.upkeep import Upkeep
 
     click.echo(f"{call(Upkeep.rebuild_index)} sources indexed.")
 
@@ -40,7 +40,7 @@ def reindex() -> None:
 def restore_decisions() -> None:
     """Restore the decision log from Hindsight."""
     from tierone.cli.reach import call
-    from tierone.desk.upkeep import Upkeep
+    from tierone.desk.admin.upkeep import Upkeep
 
     click.echo(f"{call(Upkeep.restore_decisions)} decisions restored.")
 

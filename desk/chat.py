@@ -8,14 +8,14 @@ import jwt
 from pydantic import ValidationError
 from sqlalchemy import exists, select
 
-from tierone.desk.engine import Engine
-from tierone.domain.chat import ChatLine, ChatSource, Transcript, Visitor
-from tierone.domain.customers import customer_id, visitor_id
+from tierone.desk.runtime.engine import Engine
 from tierone.domain.errors import NotFound, TieroneError
-from tierone.domain.settings import revealed
-from tierone.stores import shared
-from tierone.stores.database import Transaction
-from tierone.stores.tables import CustomerRow, IssueRow, MessageRow, TurnRow
+from tierone.domain.records.chat import ChatLine, ChatSource, Transcript, Visitor
+from tierone.domain.records.customers import customer_id, visitor_id
+from tierone.domain.settings.settings import revealed
+from tierone.stores.sql import shared
+from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.tables import CustomerRow, IssueRow, MessageRow, TurnRow
 
 _PASS_LIFE, _LONGEST_SIGNATURE = timedelta(days=30), timedelta(days=7)
 _LINES = 200

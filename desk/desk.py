@@ -8,35 +8,35 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from tierone.desk.commands import command
-from tierone.desk.contacts import Contacts
-from tierone.desk.customers import Customers
-from tierone.desk.deliveries import Deliveries, Sender
-from tierone.desk.engine import Engine
-from tierone.desk.erasure import Erasure
-from tierone.desk.issues import Issues
-from tierone.desk.jobs import Job, in_threads
-from tierone.desk.keys import Keys
-from tierone.desk.knowledge import Knowledge
-from tierone.desk.learning import Learning
-from tierone.desk.mail import Mail
-from tierone.desk.memory import HindsightCopy
-from tierone.desk.past import Past
-from tierone.desk.queue import Queue
-from tierone.desk.staff import Staff
-from tierone.desk.steering import Steering
-from tierone.desk.storage import open_storage
-from tierone.desk.teaching import Teaching
-from tierone.desk.turns import Turns
-from tierone.desk.upkeep import Upkeep
-from tierone.desk.views import Views
-from tierone.desk.webhooks import Webhooks
-from tierone.domain.inquiry import Citation, Inquiry, Reply
-from tierone.domain.loading import Ingested
-from tierone.domain.report import Report
-from tierone.domain.settings import Settings
-from tierone.stores import reports
-from tierone.stores.database import Clock
+from tierone.channels.mail.received import Mail
+from tierone.desk.admin.controls import Steering
+from tierone.desk.admin.erasure import Erasure
+from tierone.desk.admin.keys import Keys
+from tierone.desk.admin.knowledge import Knowledge
+from tierone.desk.admin.past_tickets import Past
+from tierone.desk.admin.staff_accounts import Staff
+from tierone.desk.admin.upkeep import Upkeep
+from tierone.desk.admin.webhooks import Webhooks
+from tierone.desk.runtime.commands import command
+from tierone.desk.runtime.deliveries import Deliveries, Sender
+from tierone.desk.runtime.engine import Engine
+from tierone.desk.runtime.hindsight_copy import HindsightCopy
+from tierone.desk.runtime.jobs import Job, in_threads
+from tierone.desk.runtime.learning import Learning
+from tierone.desk.runtime.storage import open_storage
+from tierone.desk.runtime.turns import Turns
+from tierone.desk.staff.contacts import Contacts
+from tierone.desk.staff.customers import Customers
+from tierone.desk.staff.issues import Issues
+from tierone.desk.staff.queue import Queue
+from tierone.desk.staff.teaching import Teaching
+from tierone.domain.conversation.inquiry import Citation, Inquiry, Reply
+from tierone.domain.learning.loading import Ingested
+from tierone.domain.records.report import Report
+from tierone.domain.settings.settings import Settings
+from tierone.stores.reporting import reports
+from tierone.stores.reporting.views import Views
+from tierone.stores.sql.database import Clock
 
 SenderFactory = Callable[["Desk"], Sequence[Sender]]
 
@@ -111,7 +111,7 @@ class Desk:
         jobs = [*self._jobs(), *more]
         with ExitStack() as running:
             if url := self.settings.database_url:
-                from tierone.desk.worker import on_procrastinate
+                from tierone.desk.runtime.worker import on_procrastinate
 
                 shared, jobs = [job for job in jobs if not job.local], [job for job in jobs if job.local]
                 running.enter_context(on_procrastinate(shared, url.get_secret_value(), self.engine.storage.locks))

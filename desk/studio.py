@@ -11,7 +11,7 @@ from typing import Any
 
 from langgraph.graph.state import CompiledStateGraph
 
-from tierone.desk.demo import load_sample, sample_settings
+from tierone.desk.demo.sample_company import load_sample, sample_settings
 from tierone.desk.desk import Desk
 
 _opening = threading.Lock()

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from pydantic import BaseModel
 
-from tierone.domain.bounds import WeightedShare
+from tierone.domain.policy.bounds import WeightedShare
 from tierone.evals.results import Result
 
 _POINTS, _FEWEST_IN_POINT = 20, 50

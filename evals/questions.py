@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
-from tierone.desk.past import category_named
-from tierone.desk.scratch import Scratch
+from tierone.desk.admin.past_tickets import category_named
+from tierone.desk.runtime.scratch import Scratch
+from tierone.domain.conversation.inquiry import Inquiry, Reply
 from tierone.domain.errors import Refused
-from tierone.domain.inquiry import Inquiry, Reply
-from tierone.domain.loading import PastTicket
+from tierone.domain.learning.eval_cases import Question
+from tierone.domain.learning.loading import PastTicket
+from tierone.domain.learning.teaching import Judgement
 from tierone.domain.progress import report_progress
-from tierone.domain.teaching import Judgement
-from tierone.domain.tickets import Resolution
-from tierone.domain.trials import Question
+from tierone.domain.records.tickets import Resolution
 from tierone.evals.results import Result
 
 Case = Question | PastTicket

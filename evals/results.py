@@ -5,9 +5,9 @@ from typing import Self
 
 from pydantic import BaseModel
 
-from tierone.domain.inquiry import Reply, ReplyType
-from tierone.domain.loading import PastTicket
-from tierone.domain.trials import Question
+from tierone.domain.conversation.inquiry import Reply, ReplyType
+from tierone.domain.learning.eval_cases import Question
+from tierone.domain.learning.loading import PastTicket
 
 
 class Result(BaseModel):

@@ -5,11 +5,11 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from tierone.desk.past import category_named
-from tierone.desk.scratch import Scratch
-from tierone.domain.budget import Budget
-from tierone.domain.loading import PastTicket
-from tierone.domain.teaching import Gap
+from tierone.desk.admin.past_tickets import category_named
+from tierone.desk.runtime.scratch import Scratch
+from tierone.domain.learning.loading import PastTicket
+from tierone.domain.learning.teaching import Gap
+from tierone.domain.policy.budget import Budget
 from tierone.evals import figures, questions
 from tierone.evals.results import Result
 

@@ -5,13 +5,13 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from tierone.desk.scratch import Scratch
+from tierone.desk.runtime.scratch import Scratch
+from tierone.domain.conversation.inquiry import Channel, Inquiry, Reply
 from tierone.domain.errors import Refused
-from tierone.domain.escalation import RULES
-from tierone.domain.inquiry import Channel, Inquiry, Reply
+from tierone.domain.learning.eval_cases import Conversation, Expected
+from tierone.domain.policy.escalation import RULES
 from tierone.domain.progress import report_progress
-from tierone.domain.tickets import Resolution
-from tierone.domain.trials import Conversation, Expected
+from tierone.domain.records.tickets import Resolution
 from tierone.evals.questions import STAFF, new_address
 
 

@@ -7,7 +7,7 @@ from langgraph.channels import EphemeralValue
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from tierone.domain.turn import Turn
+from tierone.domain.conversation.turn import Turn
 from tierone.nodes.services import Services, Update
 
 Json = dict[str, Any]

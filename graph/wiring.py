@@ -4,8 +4,8 @@ from typing import Any
 
 from langgraph.graph import END, START, StateGraph
 
-from tierone.domain.routing import respond_or_escalate, route
-from tierone.domain.turn import Turn
+from tierone.domain.conversation.turn import Turn
+from tierone.domain.policy.routing import respond_or_escalate, route
 from tierone.graph.state import Input, Stage, State, as_node
 from tierone.nodes.acknowledge import acknowledge
 from tierone.nodes.check_confidence import check_confidence

@@ -1,8 +1,8 @@
 """A greeting, thanks, or a message on an issue that staff own, which the agent does not answer."""
 
-from tierone.domain.escalation import hand_off_for
-from tierone.domain.notices import notice
-from tierone.domain.turn import Turn
+from tierone.domain.conversation.notices import notice
+from tierone.domain.conversation.turn import Turn
+from tierone.domain.policy.escalation import hand_off_for
 from tierone.nodes.services import Services, Update
 
 

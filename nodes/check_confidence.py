@@ -1,6 +1,6 @@
 """Check the draft, and turn its score into a confidence by the team's own evidence."""
 
-from tierone.domain.turn import Turn
+from tierone.domain.conversation.turn import Turn
 from tierone.nodes.services import Services, Update
 
 

@@ -1,7 +1,7 @@
 """Ask what the customer needs. An issue gets one such question."""
 
-from tierone.domain.notices import notice
-from tierone.domain.turn import Turn
+from tierone.domain.conversation.notices import notice
+from tierone.domain.conversation.turn import Turn
 from tierone.nodes.services import Services, Update
 
 

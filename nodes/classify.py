@@ -1,10 +1,10 @@
 """Read the message, and put it on its issue."""
 
-from tierone.domain.intent import Intent, Reading
-from tierone.domain.issues import Issue, is_return, with_message
-from tierone.domain.placement import as_part_of, place, search_query
-from tierone.domain.turn import Incoming, Recalled
-from tierone.models.likeness import clues_for
+from tierone.domain.conversation.intent import Intent, Reading
+from tierone.domain.conversation.issues import Issue, is_return, with_message
+from tierone.domain.conversation.placement import as_part_of, place, search_query
+from tierone.domain.conversation.turn import Incoming, Recalled
+from tierone.models.local.likeness import clues_for
 from tierone.nodes.services import Services, Update
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from tierone.domain.drafts import Facts
-from tierone.domain.turn import Turn
+from tierone.domain.conversation.drafts import Facts
+from tierone.domain.conversation.turn import Turn
 from tierone.nodes.services import Services, Update
-from tierone.stores import patterns
+from tierone.stores.learning import patterns
 
 
 def draft_from_knowledge(

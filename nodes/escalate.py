@@ -1,8 +1,8 @@
 """Prepare the hand-off. `record` stores its ticket, and only then is the customer told."""
 
-from tierone.domain.escalation import hand_off_for
-from tierone.domain.notes import Case
-from tierone.domain.turn import Turn
+from tierone.domain.conversation.turn import Turn
+from tierone.domain.policy.escalation import hand_off_for
+from tierone.domain.policy.hand_off_note import Case
 from tierone.nodes.facts import read_purchases
 from tierone.nodes.services import Services, Update
 

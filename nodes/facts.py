@@ -1,14 +1,14 @@
 """Reading the writer's own record. The key is the message's verified customer, never anything in its text."""
 
-from tierone.domain.accounts import purchases, standing
-from tierone.domain.customers import Profile
-from tierone.domain.drafts import Facts
-from tierone.domain.intent import Entity
-from tierone.domain.turn import Turn
-from tierone.models.head import best
+from tierone.domain.conversation.account_facts import purchases, standing
+from tierone.domain.conversation.drafts import Facts
+from tierone.domain.conversation.intent import Entity
+from tierone.domain.conversation.turn import Turn
+from tierone.domain.records.customers import Profile
+from tierone.models.local.head import best
 from tierone.nodes.services import Services
-from tierone.stores import customers
-from tierone.stores.tables import CustomerRow
+from tierone.stores.conversations import customers
+from tierone.stores.sql.tables import CustomerRow
 
 
 def read_standing(turn: Turn, services: Services) -> Facts:

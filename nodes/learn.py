@@ -7,15 +7,16 @@ from contextlib import suppress
 
 from pydantic import BaseModel
 
-from tierone.domain.drafts import Pattern
+from tierone.domain.conversation.drafts import Pattern
 from tierone.domain.errors import NotFound
-from tierone.domain.lessons import Lessons, lessons_of
-from tierone.knowledge import reuse
+from tierone.domain.learning.lessons import Lessons, lessons_of
+from tierone.knowledge.learning import reuse
 from tierone.nodes.services import Services, Update
-from tierone.stores import issues, lessons, patterns
-from tierone.stores.database import Transaction
-from tierone.stores.handling import Dossier, read_dossier
-from tierone.stores.tables import IssueRow, ProposalRow
+from tierone.stores.conversations import issues
+from tierone.stores.learning import lessons, patterns
+from tierone.stores.learning.lesson_inputs import Dossier, read_dossier
+from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.tables import IssueRow, ProposalRow
 
 _PATTERNS_COMPARED = 100
 

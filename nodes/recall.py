@@ -6,12 +6,13 @@ from langchain_core.messages import convert_to_messages
 from langgraph.config import get_config
 from pydantic import BaseModel
 
+from tierone.domain.conversation.inquiry import Inquiry
+from tierone.domain.conversation.turn import Incoming, Line, Meter, Turn
 from tierone.domain.errors import Unavailable
-from tierone.domain.inquiry import Inquiry
-from tierone.domain.turn import Incoming, Line, Meter, Turn
 from tierone.nodes.services import Services, Update
-from tierone.stores import customers, issues, messages, tickets, turns
-from tierone.stores.tables import CustomerRow
+from tierone.stores.conversations import customers, issues, messages, turns
+from tierone.stores.escalation import tickets
+from tierone.stores.sql.tables import CustomerRow
 
 
 class Accepted(BaseModel):

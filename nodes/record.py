@@ -1,15 +1,17 @@
 """Commit all that the turn did, in one transaction, unless staff got there first."""
 
-from tierone.domain.decisions import Choice
-from tierone.domain.escalation import waived_for
-from tierone.domain.inquiry import Reply
-from tierone.domain.issues import Issue
-from tierone.domain.notices import acknowledgement
-from tierone.domain.trace import Trace
-from tierone.domain.turn import HandOff, Turn
+from tierone.domain.conversation.inquiry import Reply
+from tierone.domain.conversation.issues import Issue
+from tierone.domain.conversation.notices import acknowledgement
+from tierone.domain.conversation.trace import Trace
+from tierone.domain.conversation.turn import HandOff, Turn
+from tierone.domain.policy.decisions import Choice
+from tierone.domain.policy.escalation import waived_for
 from tierone.nodes.services import Services, Update
-from tierone.stores import decisions, issues, messages, reviews, tickets, turns
-from tierone.stores.database import Transaction
+from tierone.stores.conversations import issues, messages, turns
+from tierone.stores.escalation import decisions, tickets
+from tierone.stores.learning import reviews
+from tierone.stores.sql.database import Transaction
 
 
 def record(turn: Turn, services: Services) -> Update:

@@ -1,7 +1,7 @@
 """Send the draft."""
 
-from tierone.domain.issues import Attempt
-from tierone.domain.turn import Turn
+from tierone.domain.conversation.issues import Attempt
+from tierone.domain.conversation.turn import Turn
 from tierone.nodes.services import Services, Update
 
 

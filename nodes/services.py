@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from tierone.domain.settings import Settings
-from tierone.knowledge.library import Library
-from tierone.models.embedder import Embedder
-from tierone.models.head import Head
-from tierone.models.protocol import Model
-from tierone.stores.database import Database
-from tierone.stores.hindsight import Memory
-from tierone.stores.lookup import AccountLookup
-from tierone.stores.policy import Policy
+from tierone.domain.settings.settings import Settings
+from tierone.knowledge.search.library import Library
+from tierone.models.local.head import Head
+from tierone.models.roles import Model
+from tierone.models.text.embedder import Embedder
+from tierone.stores.conversations.hindsight import Memory
+from tierone.stores.conversations.lookup import AccountLookup
+from tierone.stores.escalation.policy import Policy
+from tierone.stores.sql.database import Database
 
 Update = dict[str, Any]
 """The fields of the state that a stage changes."""

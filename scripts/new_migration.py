@@ -8,7 +8,7 @@ import sys
 from alembic import command
 from sqlalchemy import create_engine
 
-from tierone.stores.schema import alembic_config
+from tierone.stores.sql.schema import alembic_config
 
 if __name__ == "__main__":
     number, message = sys.argv[1:]

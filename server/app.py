@@ -10,20 +10,20 @@ from fastapi.staticfiles import StaticFiles
 from tierone.desk.desk import Desk
 from tierone.server import chat, control, health, reference
 from tierone.server.api import customers, figures, issues, knowledge, mail, staff, steering, teaching, tickets
-from tierone.server.audit import AUDITED
-from tierone.server.auth import UNLIMITED, signed_in
-from tierone.server.body_limit import BodyLimit
 from tierone.server.console import admin, cases, dashboard, lists, sign_in
 from tierone.server.console import customers as customer_pages
 from tierone.server.console import knowledge as knowledge_pages
 from tierone.server.console import mail as mail_pages
 from tierone.server.console import teaching as teaching_pages
 from tierone.server.console.errors import add_error_pages
-from tierone.server.intake import Intake
-from tierone.server.logs import AccessLog, request_histogram
-from tierone.server.pages import STATIC
-from tierone.server.refusals import add_refusals
+from tierone.server.middleware.audit import AUDITED
+from tierone.server.middleware.auth import UNLIMITED, signed_in
+from tierone.server.middleware.body_limit import BodyLimit
+from tierone.server.middleware.intake import Intake
+from tierone.server.middleware.logs import AccessLog, request_histogram
+from tierone.server.middleware.refusals import add_refusals
 from tierone.server.support import support_router
+from tierone.server.templating import STATIC
 
 
 def create_app(desk: Desk) -> FastAPI:

@@ -11,15 +11,15 @@ from pydantic import BaseModel, Field
 
 from tierone.desk.chat import Chat, UnknownVisitor
 from tierone.desk.desk import Desk
-from tierone.domain.chat import MAX_CHAT_TEXT, ChatText, Transcript, Visitor
-from tierone.domain.customers import customer_id
+from tierone.domain.conversation.inquiry import Inquiry
 from tierone.domain.fields import Email, Name
-from tierone.domain.inquiry import Inquiry
-from tierone.domain.teaching import Feedback, Satisfaction
-from tierone.server.auth import TheDesk
-from tierone.server.intake import TheIntake
-from tierone.server.pages import STATIC, html
-from tierone.server.throttle import Throttle, network_address
+from tierone.domain.learning.teaching import Feedback, Satisfaction
+from tierone.domain.records.chat import MAX_CHAT_TEXT, ChatText, Transcript, Visitor
+from tierone.domain.records.customers import customer_id
+from tierone.server.middleware.auth import TheDesk
+from tierone.server.middleware.intake import TheIntake
+from tierone.server.middleware.throttle import Throttle, network_address
+from tierone.server.templating import STATIC, html
 
 router = APIRouter(prefix="/chat", tags=["chat"])
 

@@ -17,8 +17,8 @@ from fastapi.responses import StreamingResponse
 from pydantic import validate_call
 from pydantic_core import to_jsonable_python
 
-from tierone.desk.commands import COMMANDS, bound
 from tierone.desk.desk import Desk
+from tierone.desk.runtime.commands import COMMANDS, bound
 from tierone.domain.errors import TieroneError
 from tierone.domain.progress import watching
 

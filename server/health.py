@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from tierone.domain.errors import Unavailable
-from tierone.server.auth import TheDesk
+from tierone.server.middleware.auth import TheDesk
 
 router = APIRouter(tags=["figures"])
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from tierone.server.pages import html
+from tierone.server.templating import html
 
 router = APIRouter(include_in_schema=False)
 

@@ -9,9 +9,9 @@ from langserve import APIHandler
 from pydantic import BaseModel, Field
 
 from tierone.desk.desk import Desk
-from tierone.domain.inquiry import Inquiry, Reply, time_of
-from tierone.server.auth import Caller, Known, anyone_known
-from tierone.server.intake import Intake
+from tierone.domain.conversation.inquiry import Inquiry, Reply, time_of
+from tierone.server.middleware.auth import Caller, Known, anyone_known
+from tierone.server.middleware.intake import Intake
 
 MAX_BATCH = 100
 

@@ -11,9 +11,9 @@ from jinja2 import pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-from tierone.domain.accounts import amount_of
-from tierone.domain.entities import split_at_links
-from tierone.domain.notes import clip
+from tierone.domain.conversation.account_facts import amount_of
+from tierone.domain.conversation.entities import split_at_links
+from tierone.domain.policy.hand_off_note import clip
 
 _LABELS = {
     "faq": "FAQ",

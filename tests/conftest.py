@@ -13,8 +13,8 @@ from hypothesis import settings as hypothesis_settings
 
 from tests.helpers import KEY, Clock, ask_through, fresh_databases
 from tierone import Desk, Settings
-from tierone.desk.demo import load_sample
-from tierone.models.embedder import Embedder
+from tierone.desk.demo.sample_company import load_sample
+from tierone.models.text.embedder import Embedder
 from tierone.server.app import create_app
 
 gc.set_threshold(50_000)  # As the command does.

@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tierone.desk.desk import Desk
+    from tierone.domain.conversation.inquiry import Inquiry, Reply
     from tierone.domain.errors import TieroneError
-    from tierone.domain.inquiry import Inquiry, Reply
-    from tierone.domain.settings import Settings
+    from tierone.domain.settings.settings import Settings
 
 __all__ = ["Desk", "Inquiry", "Reply", "Settings", "TieroneError"]
 
 # Loaded on first use, since the desk's libraries take seconds to import.
 _HOMES = {
     "Desk": "desk.desk",
-    "Inquiry": "domain.inquiry",
-    "Reply": "domain.inquiry",
-    "Settings": "domain.settings",
+    "Inquiry": "domain.conversation.inquiry",
+    "Reply": "domain.conversation.inquiry",
+    "Settings": "domain.settings.settings",
     "TieroneError": "domain.errors",
 }
 

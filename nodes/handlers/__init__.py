@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from pkgutil import iter_modules
 
-from tierone.domain.turn import Turn
+from tierone.domain.conversation.turn import Turn
 from tierone.nodes.services import Services, Update
 
 HANDLERS: dict[str, Callable[[Turn, Services], Update]] = {

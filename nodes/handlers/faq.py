@@ -1,6 +1,6 @@
 """General questions: knowledge alone."""
 
-from tierone.domain.turn import Turn
+from tierone.domain.conversation.turn import Turn
 from tierone.nodes.drafting import draft_from_knowledge
 from tierone.nodes.services import Services, Update
 

@@ -1,6 +1,6 @@
 """Faults: the next thing to try, and never one that this issue has had already."""
 
-from tierone.domain.turn import Turn
+from tierone.domain.conversation.turn import Turn
 from tierone.nodes.drafting import draft_from_knowledge
 from tierone.nodes.services import Services, Update
 

@@ -3,11 +3,11 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from tierone.domain.customers import Profile
 from tierone.domain.fields import Email
-from tierone.domain.history import CustomerRecord, Summary
+from tierone.domain.records.customers import Profile
+from tierone.domain.records.history import CustomerRecord, Summary
 from tierone.server.api.parameters import Address, Id
-from tierone.server.auth import ADMIN, TheDesk
+from tierone.server.middleware.auth import ADMIN, TheDesk
 
 router = APIRouter(tags=["customers"])
 

@@ -10,8 +10,8 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from tierone.desk.desk import Desk
-from tierone.domain.report import Report
-from tierone.server.auth import TheDesk
+from tierone.domain.records.report import Report
+from tierone.server.middleware.auth import TheDesk
 
 router = APIRouter(tags=["figures"])
 

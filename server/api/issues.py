@@ -5,15 +5,15 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from tierone.domain.decisions import Decision, RepeatCheck
+from tierone.domain.conversation.inquiry import Interaction, Placed
+from tierone.domain.conversation.issues import IssueView
 from tierone.domain.fields import Name, Text
-from tierone.domain.inquiry import Interaction, Placed
-from tierone.domain.issues import IssueView
-from tierone.domain.teaching import Feedback
-from tierone.domain.thresholds import Outcome
-from tierone.domain.tickets import Resolution, Ticket
+from tierone.domain.learning.teaching import Feedback
+from tierone.domain.policy.decisions import Decision, RepeatCheck
+from tierone.domain.policy.thresholds import Outcome
+from tierone.domain.records.tickets import Resolution, Ticket
 from tierone.server.api.parameters import Address, Id
-from tierone.server.auth import Staff, TheDesk
+from tierone.server.middleware.auth import Staff, TheDesk
 
 router = APIRouter(tags=["issues"])
 

@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
+from tierone.domain.conversation.inquiry import Citation
 from tierone.domain.errors import Refused
 from tierone.domain.fields import Article, Line, Link, Name, Text
-from tierone.domain.inquiry import Citation
-from tierone.domain.pages import PAGE_SIZE, Page
-from tierone.domain.sources import Source, SourceTitle
+from tierone.domain.learning.sources import Source, SourceTitle
+from tierone.domain.pagination import PAGE_SIZE, Page
 from tierone.server.api.parameters import Id, Limit
-from tierone.server.auth import TheDesk
+from tierone.server.middleware.auth import TheDesk
 
 router = APIRouter(prefix="/v1/knowledge", tags=["knowledge"])
 

@@ -6,15 +6,23 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, HTTPException, Path, Request, Response
 
-from tierone.channels import inbox
-from tierone.channels.letters import attachment
+from tierone.channels.mail import inbox
+from tierone.channels.mail.parsing.letters import attachment
 from tierone.domain.errors import Refused
-from tierone.domain.mail import HEAD_BYTES, MAX_MAIL_BYTES, HoldKind, IssueMail, KeptMail, MailReply, Undelivered
-from tierone.domain.pages import PAGE_SIZE, Page
-from tierone.domain.webhooks import SignedWebhook, Webhook, WebhookRequest
+from tierone.domain.pagination import PAGE_SIZE, Page
+from tierone.domain.records.mail import (
+    HEAD_BYTES,
+    MAX_MAIL_BYTES,
+    HoldKind,
+    IssueMail,
+    KeptMail,
+    MailReply,
+    Undelivered,
+)
+from tierone.domain.records.webhooks import SignedWebhook, Webhook, WebhookRequest
 from tierone.server.api.parameters import Cursor, Id, Limit
-from tierone.server.auth import ADMIN, TheDesk
-from tierone.server.intake import TheIntake
+from tierone.server.middleware.auth import ADMIN, TheDesk
+from tierone.server.middleware.intake import TheIntake
 
 router = APIRouter(prefix="/v1", tags=["mail"])
 

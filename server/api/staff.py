@@ -4,14 +4,14 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request
 
-from tierone.domain.issues import IssueStatus
-from tierone.domain.loading import Ingested
-from tierone.domain.pages import PAGE_SIZE, Page
-from tierone.domain.staff import AuditEntry, Member, MemberChange, NewMember
-from tierone.domain.views import Explanation, ListedIssue, Period, QueuedTicket, QueueFilter, Search, Writer
+from tierone.domain.conversation.issues import IssueStatus
+from tierone.domain.learning.loading import Ingested
+from tierone.domain.pagination import PAGE_SIZE, Page
+from tierone.domain.records.staff import AuditEntry, Member, MemberChange, NewMember
+from tierone.domain.records.views import Explanation, ListedIssue, Period, QueuedTicket, QueueFilter, Search, Writer
 from tierone.server.api.parameters import Cursor, Id, Limit
-from tierone.server.auth import ADMIN, Staff, TheDesk
-from tierone.server.uploads import ingest_upload
+from tierone.server.middleware.auth import ADMIN, Staff, TheDesk
+from tierone.server.middleware.uploads import ingest_upload
 
 router = APIRouter(prefix="/v1")
 

@@ -3,13 +3,13 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from tierone.domain.access import ApiKey, NewApiKey, Scope
-from tierone.domain.controls import Automation
 from tierone.domain.fields import Name
-from tierone.domain.pages import Page
-from tierone.domain.thresholds import Threshold
+from tierone.domain.pagination import Page
+from tierone.domain.policy.controls import Automation
+from tierone.domain.policy.thresholds import Threshold
+from tierone.domain.records.api_keys import ApiKey, NewApiKey, Scope
 from tierone.server.api.parameters import Id
-from tierone.server.auth import ADMIN, TheDesk
+from tierone.server.middleware.auth import ADMIN, TheDesk
 
 router = APIRouter(prefix="/v1", tags=["steering"])
 

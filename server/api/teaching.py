@@ -2,11 +2,11 @@
 
 from fastapi import APIRouter
 
-from tierone.domain.budget import Budget
-from tierone.domain.pages import PAGE_SIZE, Page
-from tierone.domain.teaching import Approval, Gap, Judgement, Proposal, Review
+from tierone.domain.learning.teaching import Approval, Gap, Judgement, Proposal, Review
+from tierone.domain.pagination import PAGE_SIZE, Page
+from tierone.domain.policy.budget import Budget
 from tierone.server.api.parameters import Cursor, Id, Limit
-from tierone.server.auth import TheDesk
+from tierone.server.middleware.auth import TheDesk
 
 router = APIRouter(prefix="/v1", tags=["teaching"])
 

@@ -4,10 +4,10 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from tierone.domain.fields import Name, Text
-from tierone.domain.pages import PAGE_SIZE, Page
-from tierone.domain.tickets import Note, Resolution, Ticket, TicketChange, TicketStatus
+from tierone.domain.pagination import PAGE_SIZE, Page
+from tierone.domain.records.tickets import Note, Resolution, Ticket, TicketChange, TicketStatus
 from tierone.server.api.parameters import Cursor, Id, Limit
-from tierone.server.auth import Staff, TheDesk
+from tierone.server.middleware.auth import Staff, TheDesk
 
 router = APIRouter(prefix="/v1/tickets", tags=["tickets"])
 

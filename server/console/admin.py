@@ -2,12 +2,12 @@
 
 from fastapi import APIRouter, Request, Response
 
-from tierone.domain.staff import MIN_PASSWORD, MemberChange, NewMember
+from tierone.domain.records.staff import MIN_PASSWORD, MemberChange, NewMember
 from tierone.server.api.parameters import Cursor, Id
 from tierone.server.api.steering import KeyRequest
-from tierone.server.audit import describe
-from tierone.server.auth import ADMIN, Staff, TheDesk
 from tierone.server.console.render import Typed, done, parsed, render
+from tierone.server.middleware.audit import describe
+from tierone.server.middleware.auth import ADMIN, Staff, TheDesk
 
 router = APIRouter(prefix="/console", dependencies=ADMIN)
 

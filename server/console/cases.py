@@ -4,15 +4,15 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
 from tierone.desk.desk import Desk
+from tierone.domain.conversation.inquiry import Citation
 from tierone.domain.errors import Refused
 from tierone.domain.fields import Text
-from tierone.domain.inquiry import Citation
-from tierone.domain.tickets import Resolution, TicketChange
-from tierone.domain.views import CaseView
+from tierone.domain.records.tickets import Resolution, TicketChange
+from tierone.domain.records.views import CaseView
 from tierone.server.api.parameters import Id
-from tierone.server.audit import describe
-from tierone.server.auth import Staff, TheDesk
 from tierone.server.console.render import NamedSources, Typed, done, is_refresh, parsed, render
+from tierone.server.middleware.audit import describe
+from tierone.server.middleware.auth import Staff, TheDesk
 
 router = APIRouter(prefix="/console")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from tierone.domain.views import Estimate
+from tierone.domain.records.views import Estimate
 
 _TOPS = (0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 0.8, 1.0)
 _LABELS = 5

@@ -6,8 +6,8 @@ from fastapi import APIRouter, Request, Response
 
 from tierone.server.api.customers import Owner
 from tierone.server.api.parameters import Id
-from tierone.server.auth import ADMIN, TheDesk
 from tierone.server.console.render import Typed, done, parsed, render
+from tierone.server.middleware.auth import ADMIN, TheDesk
 
 router = APIRouter(prefix="/console/customers")
 

@@ -5,13 +5,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
-from tierone.domain.controls import Automation
 from tierone.domain.fields import Name
+from tierone.domain.policy.controls import Automation
 from tierone.server.api.parameters import Id
-from tierone.server.audit import describe
-from tierone.server.auth import ADMIN, TheDesk
 from tierone.server.console.charts import chart
 from tierone.server.console.render import done, render
+from tierone.server.middleware.audit import describe
+from tierone.server.middleware.auth import ADMIN, TheDesk
 
 router = APIRouter(prefix="/console")
 

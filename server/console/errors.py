@@ -11,7 +11,7 @@ from fastapi.responses import RedirectResponse
 
 from tierone.server.console import sign_in
 from tierone.server.console.render import render
-from tierone.server.pages import html
+from tierone.server.templating import html
 
 Handler = Callable[[Request, Any], Awaitable[Response]]
 

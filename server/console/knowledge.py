@@ -8,13 +8,13 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Query, Request, Response
 
 from tierone.domain.fields import Line, Name
-from tierone.domain.pages import Page
-from tierone.domain.sources import Source
-from tierone.server.audit import describe
-from tierone.server.auth import TheDesk
+from tierone.domain.learning.sources import Source
+from tierone.domain.pagination import Page
 from tierone.server.console.render import Typed, done, parsed, render
-from tierone.server.refusals import refusal
-from tierone.server.uploads import MAX_FILES, MAX_UPLOAD, ingest_upload
+from tierone.server.middleware.audit import describe
+from tierone.server.middleware.auth import TheDesk
+from tierone.server.middleware.refusals import refusal
+from tierone.server.middleware.uploads import MAX_FILES, MAX_UPLOAD, ingest_upload
 
 router = APIRouter(prefix="/console/knowledge")
 

@@ -6,12 +6,12 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Request, Response
 
+from tierone.domain.conversation.issues import IssueStatus
 from tierone.domain.fields import normal_email
-from tierone.domain.issues import IssueStatus
-from tierone.domain.views import Pulse, QueueFilter, Search
+from tierone.domain.records.views import Pulse, QueueFilter, Search
 from tierone.server.api.parameters import Cursor
-from tierone.server.auth import Staff, TheDesk
 from tierone.server.console.render import Typed, done, render
+from tierone.server.middleware.auth import Staff, TheDesk
 
 router = APIRouter(prefix="/console")
 

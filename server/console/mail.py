@@ -4,15 +4,15 @@ from typing import get_args
 
 from fastapi import APIRouter, Request, Response
 
-from tierone.channels import inbox
-from tierone.channels.imap import mailbox_name
+from tierone.channels.mail import inbox
+from tierone.channels.mail.imap import mailbox_name
 from tierone.desk.desk import Desk
-from tierone.domain.mail import HoldKind
-from tierone.domain.webhooks import EVENTS, SignedWebhook, WebhookRequest
+from tierone.domain.records.mail import HoldKind
+from tierone.domain.records.webhooks import EVENTS, SignedWebhook, WebhookRequest
 from tierone.server.api.parameters import Cursor, Id
-from tierone.server.auth import ADMIN, TheDesk
 from tierone.server.console.render import Typed, done, parsed, render
-from tierone.server.intake import TheIntake
+from tierone.server.middleware.auth import ADMIN, TheDesk
+from tierone.server.middleware.intake import TheIntake
 
 router = APIRouter(prefix="/console/mail")
 

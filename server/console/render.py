@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from tierone.desk.desk import Desk
 from tierone.domain.errors import Refused
 from tierone.domain.fields import explain, storable
-from tierone.server.pages import html
+from tierone.server.templating import html
 
 Record = TypeVar("Record", bound=BaseModel)
 

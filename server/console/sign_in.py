@@ -6,15 +6,15 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 from limits import RateLimitItemPerMinute
 
+from tierone.desk.admin.staff_accounts import SESSION_LIFE, login_of
 from tierone.desk.desk import Desk
-from tierone.desk.staff import SESSION_LIFE, login_of
 from tierone.domain.errors import Refused
 from tierone.domain.fields import storable
-from tierone.domain.staff import MIN_PASSWORD, Member, MemberChange
-from tierone.server.auth import COOKIE, SignedIn, TheDesk
+from tierone.domain.records.staff import MIN_PASSWORD, Member, MemberChange
 from tierone.server.console.render import Typed, done, parsed, render
-from tierone.server.pages import html
-from tierone.server.throttle import Throttle, network_address
+from tierone.server.middleware.auth import COOKIE, SignedIn, TheDesk
+from tierone.server.middleware.throttle import Throttle, network_address
+from tierone.server.templating import html
 
 PATH = "/console/sign-in"
 

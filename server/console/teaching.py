@@ -2,11 +2,11 @@
 
 from fastapi import APIRouter, Request, Response
 
-from tierone.domain.teaching import Approval, Judgement
+from tierone.domain.learning.teaching import Approval, Judgement
 from tierone.server.api.parameters import Cursor, Id
-from tierone.server.audit import describe
-from tierone.server.auth import TheDesk
 from tierone.server.console.render import NamedSources, Typed, done, parsed, render
+from tierone.server.middleware.audit import describe
+from tierone.server.middleware.auth import TheDesk
 
 router = APIRouter(prefix="/console")
 

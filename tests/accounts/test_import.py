@@ -3,9 +3,9 @@ from click.testing import CliRunner
 
 from tests.helpers import ANN
 from tierone.cli.loading import customers
-from tierone.domain.accounts import describe
+from tierone.domain.conversation.account_facts import describe
 from tierone.domain.errors import UnreadableFile
-from tierone.knowledge.files.profiles import read_profiles
+from tierone.knowledge.ingest.rows.profiles import read_profiles
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 
 from tests.helpers import ANN, ask_through, free_port
 from tierone.domain.errors import Unavailable
-from tierone.stores.lookup import MAX_BYTES, AccountLookup
+from tierone.stores.conversations.lookup import MAX_BYTES, AccountLookup
 
 
 class Handler(BaseHTTPRequestHandler):

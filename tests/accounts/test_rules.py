@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tierone.domain.accounts import describe, double_charge, purchases
-from tierone.domain.customers import Order, Profile
-from tierone.domain.entities import find_entities
-from tierone.domain.rules import Rules
+from tierone.domain.conversation.account_facts import describe, double_charge, purchases
+from tierone.domain.conversation.entities import find_entities
+from tierone.domain.records.customers import Order, Profile
+from tierone.domain.settings.rule_settings import Rules
 
 ORDERS = [Order(id=f"AB-10{month}", date=date(2026, month, 12), amount=f"{month}0.50") for month in range(1, 7)]
 

@@ -6,7 +6,7 @@ import logging
 import pytest
 
 from tests.helpers import ANN
-from tierone.server.logs import JsonLines
+from tierone.server.middleware.logs import JsonLines
 
 
 def ask(client, text, email=ANN, **fields):

@@ -1,9 +1,9 @@
 import pytest
 
 from tierone import Settings
-from tierone.domain.categories import BUILT_IN
-from tierone.models.classifier import Classifier
-from tierone.models.embedder import load_embedder
+from tierone.domain.settings.categories import BUILT_IN
+from tierone.models.local.classifier import Classifier
+from tierone.models.text.embedder import load_embedder
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from tierone.models import head
-from tierone.models.head import Features, Head, best
+from tierone.models.local import head
+from tierone.models.local.head import Features, Head, best
 
 TEXTS = ["the sky is blue", "grass is green", "a red rose", "two plus two", "seven times six", "half of ten"]
 TARGETS = {"kind:colour": np.repeat([1.0, 0.0], 3), "kind:sum": np.repeat([0.0, 1.0], 3)}

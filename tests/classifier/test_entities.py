@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tierone.domain.entities import find_entities, same_order
+from tierone.domain.conversation.entities import find_entities, same_order
 
 numbers = st.integers(100, 10**9).map(str)
 prefixes = st.text("ABCDEFGHJK", min_size=1, max_size=4)

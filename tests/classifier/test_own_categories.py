@@ -1,9 +1,9 @@
 import pytest
 
 from tests.helpers import ask_through
-from tierone.domain.categories import BUILT_IN, Category
-from tierone.domain.tickets import Resolution
-from tierone.models.classifier import Classifier
+from tierone.domain.records.tickets import Resolution
+from tierone.domain.settings.categories import BUILT_IN, Category
+from tierone.models.local.classifier import Classifier
 
 API = Category(
     description="Using our API, webhooks and SDKs.",

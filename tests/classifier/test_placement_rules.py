@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.rules.builders import NOW, RULES, intent, intents, issue, turn
-from tierone.domain.intent import Entity
-from tierone.domain.placement import Clues, Continuity, as_part_of, place, search_query
+from tierone.domain.conversation.intent import Entity
+from tierone.domain.conversation.placement import Clues, Continuity, as_part_of, place, search_query
 
 YESTERDAY = NOW - timedelta(days=1)
 chances = st.floats(0, 1)

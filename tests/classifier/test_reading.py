@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks import classifier as benchmark
-from tierone.domain.categories import BUILT_IN
-from tierone.domain.intent import ESCALATING_SIGNALS, Sentiment, Signal, Urgency
-from tierone.models.head import read_examples
+from tierone.domain.conversation.intent import ESCALATING_SIGNALS, Sentiment, Signal, Urgency
+from tierone.domain.settings.categories import BUILT_IN
+from tierone.models.local.head import read_examples
 
 FILLER = "We spent the spring repainting the hall, and the new chairs came in week {}. "
 

@@ -10,7 +10,7 @@ from tierone.server.app import create_app
 
 @pytest.fixture(autouse=True)
 def cheap_hashes(monkeypatch):
-    monkeypatch.setattr("tierone.desk.staff._hasher", PasswordHasher.from_parameters(CHEAPEST))
+    monkeypatch.setattr("tierone.desk.admin.staff_accounts._hasher", PasswordHasher.from_parameters(CHEAPEST))
 
 
 @pytest.fixture

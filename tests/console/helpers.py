@@ -1,7 +1,7 @@
 from bs4 import BeautifulSoup
 from fastapi.testclient import TestClient
 
-from tierone.domain.staff import NewMember
+from tierone.domain.records.staff import NewMember
 
 PASSWORD = "correct horse battery"
 SECRET = "a secret that the site and the desk share"

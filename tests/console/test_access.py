@@ -5,7 +5,7 @@ from fastapi.routing import iter_route_contexts
 
 from tests.console.helpers import GIFT_CARDS, PASSWORD, UNKNOWN, Browser, add_member
 from tests.helpers import ANN, KEY
-from tierone.domain.staff import MemberChange
+from tierone.domain.records.staff import MemberChange
 from tierone.server.app import create_app
 
 PUBLIC = re.compile(r"/healthz|/docs|/openapi\.json|/static|/console/sign-in|/chat(/.+)?")

@@ -15,8 +15,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.console.helpers import ANSWER, GIFT_CARDS, PASSWORD, SECRET, UNKNOWN, URGENT, add_member
 from tests.helpers import ANN, serving
-from tierone.domain.customers import Order, Profile
-from tierone.domain.tickets import Resolution, TicketChange
+from tierone.domain.records.customers import Order, Profile
+from tierone.domain.records.tickets import Resolution, TicketChange
 from tierone.server.app import create_app
 
 pytestmark = pytest.mark.slow

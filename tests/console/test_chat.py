@@ -5,9 +5,9 @@ from pydantic import ValidationError
 from tests.console.helpers import GIFT_CARDS, SECRET, UNKNOWN, Browser
 from tests.helpers import ANN
 from tierone import Settings
-from tierone.domain.customers import Profile
-from tierone.domain.inquiry import Interaction
-from tierone.domain.tickets import Resolution
+from tierone.domain.conversation.inquiry import Interaction
+from tierone.domain.records.customers import Profile
+from tierone.domain.records.tickets import Resolution
 from tierone.server.app import create_app
 
 

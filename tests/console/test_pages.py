@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 
 from tests.console.helpers import ANSWER, GIFT_CARDS, UNKNOWN, URGENT
 from tests.helpers import ANN
-from tierone.domain.customers import Order, Profile
+from tierone.domain.conversation.inquiry import Interaction
 from tierone.domain.errors import NotFound
-from tierone.domain.inquiry import Interaction
-from tierone.domain.sources import Source
+from tierone.domain.learning.sources import Source
+from tierone.domain.records.customers import Order, Profile
 from tierone.server.wording import linked
 
 MARKUP = "\"'></textarea><img src=x id=planted><script id=planted>1</script>[a](javascript:alert(1)) {{7*7}}"

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.helpers import ANN, ask_through
-from tierone.domain.customers import Profile
-from tierone.domain.sources import Source
+from tierone.domain.learning.sources import Source
+from tierone.domain.records.customers import Profile
 
 
 def test_a_question_gets_whole_steps_and_their_link(ask):

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.helpers import ANN
-from tierone.domain.customers import customer_id
 from tierone.domain.errors import Conflict, NotFound
+from tierone.domain.records.customers import customer_id
 
 ADA = "ada@example.com"
 

@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 from tests.helpers import ANN, ask_through
-from tierone.domain.customers import customer_id
-from tierone.domain.inquiry import Interaction
-from tierone.domain.tickets import Resolution
+from tierone.domain.conversation.inquiry import Interaction
+from tierone.domain.records.customers import customer_id
+from tierone.domain.records.tickets import Resolution
 
 NOT_SYNCING = "My notes are not syncing to my phone"
 

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.helpers import ANN, ask_through
-from tierone.domain.customers import customer_id
 from tierone.domain.errors import Conflict
-from tierone.domain.tickets import Resolution, TicketChange
+from tierone.domain.records.customers import customer_id
+from tierone.domain.records.tickets import Resolution, TicketChange
 
 
 @pytest.fixture

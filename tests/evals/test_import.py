@@ -5,9 +5,9 @@ import openpyxl
 import pytest
 
 from tests.evals.helpers import as_tickets, jsonl, opaque_knowledge, questions, records, tierone
-from tierone.channels.past import read_past
-from tierone.desk.scratch import holds_questions, read_questions
+from tierone.channels.past_tickets import read_past
 from tierone.domain.errors import NotFound, Refused
+from tierone.knowledge.ingest.rows.past_tickets import holds_questions, read_questions
 
 HEADER = ["Ticket ID", "Requester", "Description", "Resolution", "Created", "Source IDs", "Via"]
 ROWS = [

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from playwright.sync_api import sync_playwright
 
 from tests.evals.helpers import as_tickets, jsonl, tierone
-from tierone.domain.budget import fit_budget
-from tierone.domain.rules import Rules
+from tierone.domain.policy.budget import fit_budget
+from tierone.domain.settings.rule_settings import Rules
 from tierone.evals import figures
 from tierone.evals.results import Result
 from tierone.evals.scores import Limits, Scores

@@ -6,9 +6,9 @@ import pytest
 import yaml
 
 from tests.evals.helpers import figures, tierone
-from tierone.desk.demo import SAMPLE
-from tierone.desk.scratch import read_suite
+from tierone.desk.demo.sample_company import SAMPLE
 from tierone.domain.errors import UnreadableFile
+from tierone.knowledge.ingest.suites import read_suite
 
 
 @pytest.fixture

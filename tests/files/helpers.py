@@ -2,9 +2,9 @@ from pathlib import Path
 
 from hypothesis import settings
 
-from tierone.domain.sources import Source
-from tierone.knowledge.files.sources import read_sources
-from tierone.knowledge.sections import split
+from tierone.domain.learning.sources import Source
+from tierone.knowledge.ingest.sections import split
+from tierone.knowledge.ingest.sources import read_sources
 
 quick = settings(derandomize=True, max_examples=100, deadline=None, database=None)
 

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.files.helpers import blocks_of, quick
-from tierone.knowledge.files import html
-from tierone.knowledge.files.links import absolute
-from tierone.knowledge.sections import Section, split
+from tierone.knowledge.ingest.articles import html
+from tierone.knowledge.ingest.articles.links import absolute
+from tierone.knowledge.ingest.sections import Section, split
 
 LONG = "Orders leave our warehouse on the next working day. " * 3 + "Most arrive soon."
 

@@ -7,10 +7,10 @@ from reportlab.platypus import ListFlowable, Paragraph, SimpleDocTemplate, Table
 
 from tests.files.helpers import blocks_of, error_of, source_of, sources_of, write
 from tierone.domain.errors import Refused
-from tierone.domain.sources import Source
-from tierone.knowledge.files import limits
-from tierone.knowledge.files.sources import read_sources
-from tierone.knowledge.sections import Section, split
+from tierone.domain.learning.sources import Source
+from tierone.knowledge.ingest import limits
+from tierone.knowledge.ingest.sections import Section, split
+from tierone.knowledge.ingest.sources import read_sources
 
 
 def test_a_folder_is_read_in_order_and_a_bad_file_stops_nothing(tmp_path):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.files.helpers import quick, write
 from tierone.domain.errors import UnreadableFile
-from tierone.knowledge.files.tables import Row, read_rows
+from tierone.knowledge.ingest.rows.tables import Row, read_rows
 
 COLUMNS = {"id": ("ticket id", "id"), "text": ("text", "body"), "created": ("created at",)}
 

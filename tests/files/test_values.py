@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from tests.files.helpers import quick
 from tierone.domain.errors import UnreadableFile
-from tierone.knowledge.files.tables import Row
-from tierone.knowledge.files.values import read_amounts, read_dates
+from tierone.knowledge.ingest.rows.tables import Row
+from tierone.knowledge.ingest.rows.values import read_amounts, read_dates
 
 FILE = Path("a.csv")
 

@@ -2,8 +2,8 @@ import pytest
 
 from tests.groq.stand_in import StandIn
 from tierone import Settings
-from tierone.models.embedder import load_embedder
-from tierone.models.support import SupportCheck
+from tierone.models.support.check import SupportCheck
+from tierone.models.text.embedder import load_embedder
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import csv
 import re
 from pathlib import Path
 
-from tierone.desk.demo import SAMPLE
+from tierone.desk.demo.sample_company import SAMPLE
 
 
 def _sources():

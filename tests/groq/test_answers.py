@@ -4,8 +4,8 @@ import pytest
 
 from tests.groq.stand_in import StandIn, Step, classify, draft, evaluate, note
 from tests.helpers import ANN, ask_through
-from tierone.domain.sources import Source
-from tierone.models.allowance import tokens
+from tierone.domain.learning.sources import Source
+from tierone.models.remote.token_budget import tokens
 
 GIFTS = "Do you sell gift cards?"
 GOOD = "Yes, we do! Our digital gift cards arrive by email within fifteen minutes and never expire."

@@ -8,12 +8,12 @@ import pytest
 from tests.groq.stand_in import StandIn, Step, classify, draft, error, evaluate
 from tests.helpers import ask_through, free_port
 from tierone import Settings
+from tierone.domain.conversation.turn import Meter
 from tierone.domain.errors import ModelFailed
-from tierone.domain.turn import Meter
-from tierone.models import groq_calls
-from tierone.models.breaker import FAILURES_BEFORE_REST, REST_SECONDS, Breaker, Fault
-from tierone.models.groq_calls import GroqCaller
-from tierone.models.groq_outputs import Probe
+from tierone.models.remote import groq_calls
+from tierone.models.remote.circuit_breaker import FAILURES_BEFORE_REST, REST_SECONDS, Breaker, Fault
+from tierone.models.remote.groq_calls import GroqCaller
+from tierone.models.remote.outputs import Probe
 
 HOURS = "When do you open?"
 QUOTED = "Our support team works Monday to Friday"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tierone.domain.masking import mask_secrets
+from tierone.domain.conversation.masking import mask_secrets
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ from string import Formatter
 
 import pytest
 
-from tierone.domain.notices import TEMPLATES, acknowledgement, notice
-from tierone.domain.queue import Wait
+from tierone.domain.conversation.notices import TEMPLATES, acknowledgement, notice
+from tierone.domain.policy.wait_times import Wait
 
 
 def fields(templates):

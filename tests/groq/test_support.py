@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from benchmarks.support import changes
 from tests.groq.sample import SOURCES, drafts
-from tierone.domain.figures import unsupported_figures
+from tierone.models.support.numbers import unsupported_figures
 
 POLICY = (
     "You can return it within 30 days. Express costs $1,250.50 and takes 3 to 5 business days. "

@@ -3,8 +3,8 @@
 import pytest
 
 from tierone.domain.errors import Refused
+from tierone.domain.learning.sources import Source
 from tierone.domain.progress import watching
-from tierone.domain.sources import Source
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tierone.domain.sources import Source
+from tierone.domain.learning.sources import Source
 
 FILLER = "The dashboard lists each of your lamps with its room and its brightness. " * 8
 GUIDE = f"""Night mode dims your lamps after sunset. {FILLER}

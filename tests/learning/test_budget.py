@@ -5,9 +5,9 @@ from itertools import count
 import pytest
 
 from tests.helpers import ask_through, eventually
-from tierone.domain.controls import Automation
-from tierone.domain.teaching import Feedback, Judgement
-from tierone.domain.tickets import Resolution
+from tierone.domain.learning.teaching import Feedback, Judgement
+from tierone.domain.policy.controls import Automation
+from tierone.domain.records.tickets import Resolution
 
 QUESTION = "Do you sell gift cards?"
 

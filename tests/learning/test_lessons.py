@@ -3,11 +3,11 @@
 import pytest
 
 from tests.helpers import ANN
-from tierone.domain.customers import Profile
 from tierone.domain.errors import Conflict, Refused
-from tierone.domain.sources import Source
-from tierone.domain.teaching import Approval, Feedback
-from tierone.domain.tickets import Resolution
+from tierone.domain.learning.sources import Source
+from tierone.domain.learning.teaching import Approval, Feedback
+from tierone.domain.records.customers import Profile
+from tierone.domain.records.tickets import Resolution
 
 ODD = "Can my nephew spend the birthday money I give him in your shop?"
 ENGRAVING = "Can you engrave a name on the back of the tablet?"

@@ -8,7 +8,7 @@ from fastapi.testclient import TestClient
 from tests.helpers import KEY
 from tests.mail.helpers import OUR_SERVER, sending_through
 from tests.mail.servers import DOVECOT, Authority, Dovecot, Smtp, http_server
-from tierone.channels.connections import senders
+from tierone.channels.registry import senders
 from tierone.server.app import create_app
 
 

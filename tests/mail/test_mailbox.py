@@ -16,11 +16,11 @@ from tests.helpers import ANN, eventually
 from tests.mail.helpers import BOB, EASY, HUMAN, OUR_SERVER, SUPPORT, mail, nested, text_of
 from tests.mail.servers import PASSWORD
 from tierone import Settings
-from tierone.channels import imap
-from tierone.channels.connections import checks
-from tierone.channels.sign_in import SignIn
+from tierone.channels.mail import imap
+from tierone.channels.mail.sign_in import SignIn
+from tierone.channels.registry import checks
 from tierone.domain.errors import Unavailable
-from tierone.domain.mail import MAX_MAIL_BYTES
+from tierone.domain.records.mail import MAX_MAIL_BYTES
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Session.login_data is deprecated")]
 

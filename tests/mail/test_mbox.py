@@ -4,7 +4,7 @@ import pytest
 
 from tests.helpers import ANN
 from tests.mail.helpers import BOB, EASY, SUPPORT, mail
-from tierone.channels.past import read_past
+from tierone.channels.past_tickets import read_past
 from tierone.domain.errors import UnreadableFile
 
 SAM = "sam@quillfeather.example"

@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 
 from tests.helpers import ANN
 from tests.mail.helpers import EASY, OUR_SERVER, SUPPORT, bounce, mail, nested
-from tierone.channels.letters import attachment, read_letter
-from tierone.channels.mail_text import MAX_HTML_DEPTH
-from tierone.channels.mime import MAX_DEPTH, MAX_LINES, MAX_PARTS
-from tierone.domain.channel_settings import ChannelSettings
-from tierone.domain.mail import question_of
-from tierone.domain.mail_quotes import new_words
+from tierone.channels.mail.parsing.body_text import MAX_HTML_DEPTH
+from tierone.channels.mail.parsing.letters import attachment, read_letter
+from tierone.channels.mail.parsing.mime import MAX_DEPTH, MAX_LINES, MAX_PARTS
+from tierone.channels.mail.parsing.quotes import new_words
+from tierone.domain.records.mail import question_of
+from tierone.domain.settings.mail_settings import ChannelSettings
 
 SETTINGS = ChannelSettings(mail_address=SUPPORT, mail_auth_server=OUR_SERVER)
 WORDS = "It still won't charge.\n\nThanks,\nAnn"

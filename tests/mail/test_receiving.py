@@ -4,7 +4,7 @@ import pytest
 
 from tests.helpers import ANN
 from tests.mail.helpers import BOB, EASY, HUMAN, OUR_SERVER, SUPPORT, bounce, mail, nested
-from tierone.domain.mail import MAX_MAIL_BYTES
+from tierone.domain.records.mail import MAX_MAIL_BYTES
 
 FIRST = "<first@example.com>"
 PARCEL = "Where is my parcel? How do I track it?"

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from tests.helpers import ANN, ask_through
 from tests.mail.helpers import BOB, EASY, HUMAN, SUPPORT, bounce, mail, text_of
-from tierone.channels.compose import as_html, compose
-from tierone.channels.mime import clean
-from tierone.domain.customers import customer_id
-from tierone.domain.mail import Outgoing
+from tierone.channels.mail.compose import as_html, compose
+from tierone.channels.mail.parsing.mime import clean
+from tierone.domain.records.customers import customer_id
+from tierone.domain.records.mail import Outgoing
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Session.login_data is deprecated")]
 

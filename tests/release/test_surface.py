@@ -7,7 +7,7 @@ import pytest
 
 from scripts import write_docs
 from tests.release.surface import pinned, surface
-from tierone.desk.demo import SAMPLE
+from tierone.desk.demo.sample_company import SAMPLE
 
 PAGES = [*write_docs.DOCS.glob("*.md"), *write_docs.DOCS.parent.glob("*.md")]
 

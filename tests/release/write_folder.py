@@ -15,7 +15,7 @@ from tests.console.helpers import ANSWER, GIFT_CARDS, PASSWORD, UNKNOWN
 from tests.helpers import ANN, KEY, Clock
 from tests.mail.helpers import BOB, OUR_SERVER, SUPPORT, mail
 from tierone import Desk, Inquiry, Settings
-from tierone.channels.connections import senders
+from tierone.channels.registry import senders
 from tierone.server.app import create_app
 
 HERE = Path(__file__).parent

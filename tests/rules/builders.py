@@ -5,14 +5,14 @@ from typing import get_args
 
 from hypothesis import strategies as st
 
-from tierone.domain.categories import BUILT_IN
-from tierone.domain.customers import Context
-from tierone.domain.drafts import Draft, Passage
-from tierone.domain.inquiry import Citation
-from tierone.domain.intent import Intent, Sentiment, Signal, Urgency
-from tierone.domain.issues import Attempt, Issue
-from tierone.domain.rules import Rules
-from tierone.domain.turn import Incoming, Meter, Turn
+from tierone.domain.conversation.drafts import Draft, Passage
+from tierone.domain.conversation.inquiry import Citation
+from tierone.domain.conversation.intent import Intent, Sentiment, Signal, Urgency
+from tierone.domain.conversation.issues import Attempt, Issue
+from tierone.domain.conversation.turn import Incoming, Meter, Turn
+from tierone.domain.records.customers import Context
+from tierone.domain.settings.categories import BUILT_IN
+from tierone.domain.settings.rule_settings import Rules
 
 RULES = Rules()
 NOW = datetime(2026, 12, 7, 10, tzinfo=UTC)

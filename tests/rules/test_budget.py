@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 from tests.rules.builders import RULES
-from tierone.domain.bounds import WeightedShare
-from tierone.domain.budget import Verdict, fit_budget
-from tierone.domain.rules import Rules
+from tierone.domain.policy.bounds import WeightedShare
+from tierone.domain.policy.budget import Verdict, fit_budget
+from tierone.domain.settings.rule_settings import Rules
 
 records = st.lists(st.tuples(st.booleans(), st.floats(0.01, 20), st.integers(1, 50)), min_size=1, max_size=10)
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.rules.builders import NOW, RULES, intent, intents, issue
-from tierone.domain.issues import Attempt, is_return, with_contact, with_message
+from tierone.domain.conversation.issues import Attempt, is_return, with_contact, with_message
 
 channels = st.sampled_from(["chat", "email", "phone"])
 # On a grid that hits the gap of 30 minutes exactly.

@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.rules.builders import RULES, contexts, draft, intent, intents, issue, meter, turn, turns
-from tierone.domain.customers import Context
-from tierone.domain.drafts import Facts
-from tierone.domain.escalation import hand_off_for, priority_of, reasons_for, waived_for
-from tierone.domain.routing import respond_or_escalate, route
-from tierone.domain.rules import Rules
+from tierone.domain.conversation.drafts import Facts
+from tierone.domain.policy.escalation import hand_off_for, priority_of, reasons_for, waived_for
+from tierone.domain.policy.routing import respond_or_escalate, route
+from tierone.domain.records.customers import Context
+from tierone.domain.settings.rule_settings import Rules
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import TypeAdapter, ValidationError
 
+from tierone.domain.conversation.inquiry import Inquiry
 from tierone.domain.fields import MAX_TEXT_LENGTH, Email, Link, Moment, Text, explain
-from tierone.domain.inquiry import Inquiry
 
 email, text, link, moment = (TypeAdapter(field).validate_python for field in (Email, Text, Link, Moment))
 padding = st.text(" \t\r\n\u00a0", max_size=3)

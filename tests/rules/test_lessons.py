@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tierone.domain.lessons import Handling, Lessons, lessons_of
-from tierone.domain.personal import without_personal_details
+from tierone.domain.learning.lessons import Handling, Lessons, lessons_of
+from tierone.domain.learning.personal_details import without_personal_details
 
 QUESTION = "Can I send it back?"
 sources = st.lists(st.sampled_from(["returns", "refunds", "warranty"]), unique=True, max_size=2)

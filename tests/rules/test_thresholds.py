@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks import thresholds as simulation
-from tierone.domain.rules import Rules
-from tierone.domain.thresholds import Holds, earliest_return, learned_threshold, return_rate
+from tierone.domain.policy.thresholds import Holds, earliest_return, learned_threshold, return_rate
+from tierone.domain.settings.rule_settings import Rules
 
 RULES = Rules()
 rule_names = st.sampled_from(["return_rate", "earliest_return"])

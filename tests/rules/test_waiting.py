@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.rules.builders import NOW
-from tierone.domain.hours import OpeningHours
-from tierone.domain.queue import estimate_wait
+from tierone.domain.policy.opening_hours import OpeningHours
+from tierone.domain.policy.wait_times import estimate_wait
 
 DAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
 ALWAYS = OpeningHours.parse(None, ZoneInfo("UTC"))

@@ -4,12 +4,12 @@ import pytest
 from sqlalchemy import select
 
 from tests.helpers import ask_through
-from tierone.domain.customers import Profile
 from tierone.domain.errors import NotFound
-from tierone.domain.teaching import Approval, Feedback, Judgement
-from tierone.domain.tickets import Resolution
-from tierone.stores.all_tables import METADATA
-from tierone.stores.vectors import key_of
+from tierone.domain.learning.teaching import Approval, Feedback, Judgement
+from tierone.domain.records.customers import Profile
+from tierone.domain.records.tickets import Resolution
+from tierone.stores.knowledge.vectors import key_of
+from tierone.stores.sql.all_tables import METADATA
 
 ZED = "zedekiah@example.com"
 QUESTION = "Can you engrave my wombat Xylander on the tablet?"

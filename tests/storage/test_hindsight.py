@@ -10,8 +10,8 @@ from psycopg import sql
 from tests.helpers import ANN, ask_through, free_port
 from tests.servers import Hindsight, Postgres
 from tierone import Desk, Settings
+from tierone.domain.conversation.inquiry import Interaction
 from tierone.domain.errors import Unavailable
-from tierone.domain.inquiry import Interaction
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +72,7 @@ def test_the_decision_log_is_restored_with_its_outcomes(desk, clock, hindsight, 
         assert caught_up(desk)
         desk.issues.set_outcome(decision_id, "recontacted")
     held_at_second_contact(desk, clock, "undecided@example.com")
-    monkeypatch.setattr("tierone.stores.hindsight._PAGE", 3)
+    monkeypatch.setattr("tierone.stores.conversations.hindsight._PAGE", 3)
     assert caught_up(desk)
 
     with Desk(

@@ -6,8 +6,8 @@ import pytest
 
 from tests.helpers import ANN, ask_through, eventually
 from tierone import Desk, Inquiry, Settings
-from tierone.domain.sources import Source
-from tierone.domain.tickets import Resolution
+from tierone.domain.learning.sources import Source
+from tierone.domain.records.tickets import Resolution
 
 ODD = "Can my nephew spend the birthday money I give him in your shop?"
 

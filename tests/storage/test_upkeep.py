@@ -12,9 +12,9 @@ from sqlalchemy import text
 from tests.helpers import ANN, ask_through
 from tierone import Desk, Settings
 from tierone.domain.errors import FolderInUse, Refused
-from tierone.domain.tickets import Resolution
-from tierone.stores.all_tables import METADATA
-from tierone.stores.vectors import key_of
+from tierone.domain.records.tickets import Resolution
+from tierone.stores.knowledge.vectors import key_of
+from tierone.stores.sql.all_tables import METADATA
 
 ODD = "Can my nephew spend the birthday money I give him in your shop?"
 

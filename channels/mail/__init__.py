@@ -1,0 +1,1 @@
+"""The mail channel works a mailbox over IMAP and replies over SMTP."""

@@ -1,0 +1,106 @@
+"""Which replies go by mail, to whom, and in which thread."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import select
+
+from tierone.desk.runtime.deliveries import NotYet
+from tierone.desk.runtime.engine import Engine
+from tierone.domain.errors import NotFound
+from tierone.domain.policy.hand_off_note import clip
+from tierone.domain.records.mail import Outgoing, bare_subject, own_header_id
+from tierone.stores.conversations import customers
+from tierone.stores.escalation import tickets
+from tierone.stores.mail import mails
+from tierone.stores.mail.mail_tables import MailRow, PresenceRow, SentRow
+from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.tables import CustomerRow, IssueRow, MessageRow, TurnRow
+
+_GONE_AFTER = timedelta(minutes=2)
+_SUBJECT_LENGTH = 70
+
+
+class MailOut:
+    def __init__(self, engine: Engine) -> None:
+        self._db, self._settings = engine.db, engine.settings
+
+    def prepare(self, message_id: str) -> Outgoing | None:
+        """Nothing for a reply that arrives in another way. Raises `NotYet` while the chat may still show it."""
+        with self._db.read() as session:
+            if not (reply := session.scalar(select(MessageRow).where(MessageRow.id == message_id))):
+                raise NotFound("This reply has been erased.")
+            asked, sent = _mail_answered(session, reply), session.get(SentRow, message_id)
+            if not (to := sent.recipient if sent else _recipient(session, reply, asked)):
+                return None
+            issue = session.get(IssueRow, reply.issue_id) if reply.issue_id else None
+            subject, references = _thread(session, reply, asked, issue.question if issue else "")
+        if not sent:
+            # Before the first try, so that a resend has the same Message-ID, and an answer finds its thread.
+            header_id = own_header_id(message_id, _ascii_domain(self._settings.mail_address or ""))
+            conversation_id = asked.conversation_id if asked else None
+            sent = SentRow(message_id=message_id, header_id=header_id, recipient=to, conversation_id=conversation_id)
+            with self._db.write() as session:
+                customers.lock(session, reply.customer_id)
+                mails.mark(session, message_id)
+                session.add(sent)
+        return Outgoing(to, subject, reply.text, sent.header_id, references, reply.role == "agent", reply.sent_at)
+
+    def refused(self, message_id: str, words: str) -> None:
+        with self._db.write() as session:
+            if sent := session.get(SentRow, message_id):
+                sent.refusal = words
+                call_staff_back(session, message_id)
+
+
+def call_staff_back(session: Transaction, message_id: str) -> None:
+    """A ticket cannot wait for the answer to a reply that never arrived."""
+    issue_id = session.scalar(select(MessageRow.issue_id).where(MessageRow.id == message_id))
+    if issue_id and (latest := tickets.latest(session, issue_id)):
+        ticket = tickets.locked(session, latest.id)
+        if ticket.status == "waiting":
+            tickets.move(ticket, "assigned" if ticket.assignee else "pending")
+
+
+def _mail_answered(session: Transaction, reply: MessageRow) -> MailRow | None:
+    """For the agent, the mail of its turn. For staff, the latest on the issue."""
+    if reply.role == "agent":
+        query = select(MailRow).join(TurnRow, TurnRow.message_id == MailRow.message_id)
+        return session.scalar(
+            query.where(TurnRow.customer_id == reply.customer_id, TurnRow.reply_message_id == reply.id)
+        )
+    query = select(MailRow).join(MessageRow, MessageRow.id == MailRow.message_id)
+    earlier = query.where(MessageRow.issue_id == reply.issue_id, MessageRow.seq < reply.seq)
+    return session.scalar(earlier.order_by(MessageRow.seq.desc()).limit(1))
+
+
+def _recipient(session: Transaction, reply: MessageRow, asked: MailRow | None) -> str | None:
+    """The agent's answer to anything but a mail went back to whoever passed the question in."""
+    if asked and reply.channel == "email":
+        return asked.sender
+    customer = session.get_one(CustomerRow, reply.customer_id)
+    if reply.role != "staff" or not customer.verified:
+        return None
+    presence = session.get(PresenceRow, customer.id) if reply.channel == "chat" else None
+    if presence and _has_read(presence.seen_at, reply.sent_at, session.now):
+        return None
+    return asked.sender if asked else customer.email
+
+
+def _has_read(seen_at: datetime, written_at: datetime, now: datetime) -> bool:
+    if seen_at <= written_at and now < seen_at + _GONE_AFTER:
+        raise NotYet(seen_at + _GONE_AFTER)
+    return seen_at > written_at
+
+
+def _thread(session: Transaction, reply: MessageRow, asked: MailRow | None, question: str) -> tuple[str, list[str]]:
+    """The subject, and the ids of the mails before this one."""
+    subject = bare_subject(asked.subject) if asked else ""
+    subject = f"Re: {subject or clip(question, _SUBJECT_LENGTH)}".strip()
+    if asked:
+        return subject, [*asked.thread, *filter(None, [asked.header_id])]
+    earlier = select(SentRow.header_id).join(MessageRow).where(MessageRow.issue_id == reply.issue_id)
+    return subject, list(session.scalars(earlier.where(MessageRow.seq < reply.seq).order_by(MessageRow.seq).limit(1)))
+
+
+def _ascii_domain(address: str) -> str:
+    return address.rpartition("@")[2].encode("idna").decode()

@@ -1,0 +1,160 @@
+"""Mail that has come in: each becomes a customer's message, or is held for staff."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import select
+
+from tierone.channels.mail.outgoing import MailOut, call_staff_back
+from tierone.desk.runtime.engine import Engine
+from tierone.desk.runtime.turns import Receipt, Turns
+from tierone.domain.conversation.inquiry import Inquiry, Reply
+from tierone.domain.errors import Refused
+from tierone.domain.fields import MAX_TEXT_LENGTH
+from tierone.domain.pagination import PAGE_SIZE, Page
+from tierone.domain.records.customers import new_id
+from tierone.domain.records.mail import (
+    Cursor,
+    HoldKind,
+    IssueMail,
+    KeptMail,
+    Letter,
+    MailReply,
+    bare_subject,
+    question_of,
+)
+from tierone.stores.conversations import issues, turns
+from tierone.stores.delivery import undelivered
+from tierone.stores.mail import mails
+from tierone.stores.mail.mail_tables import MailRow, OriginalRow, PresenceRow
+from tierone.stores.mail.mailboxes import Mailboxes, save_cursor
+from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.paging import page
+from tierone.stores.sql.shared import insert
+from tierone.stores.sql.tables import CustomerRow, MessageRow, TurnRow
+
+_CAPPED = {"reply_cap": "This sender has had the most automatic replies that one day allows, and may be a robot."}
+_NOTED_EVERY, _MOST_NOTED = timedelta(seconds=10), 10_000
+
+
+class Mail:
+    def __init__(self, engine: Engine, turns: Turns) -> None:
+        self._db, self._settings, self._turns = engine.db, engine.settings, turns
+        self.out, self.boxes = MailOut(engine), Mailboxes(engine)
+        self._noted: dict[str, datetime] = {}
+
+    def receive(
+        self, letter: Letter, raw: bytes, cursor: Cursor | None = None, arrived_at: datetime | None = None
+    ) -> MailReply:
+        """The mail is kept, and the cursor moved past it, in one transaction and before any model runs."""
+        with self._db.write() as session:
+            if not mails.mark(session, letter.digest):
+                row = session.scalar(select(MailRow).where(MailRow.digest == letter.digest))
+            elif letter.hold:
+                row = _hold(session, letter, raw)
+            else:
+                row = mails.add(session, letter, raw)
+                self._accept(session, row, letter, min(arrived_at or session.now, session.now), capped=True)
+            if cursor:
+                save_cursor(session, cursor)
+            receipt = _receipt(session, row)
+        return self._finish(receipt, letter, row)
+
+    def release(self, mail_id: str, letter: Letter) -> MailReply:
+        """Staff say that a held mail is a person's. `letter` is its original, read again."""
+        with self._db.write() as session:
+            row = mails.get(session, mail_id, lock=True)
+            if row.held:
+                if not letter.sender:
+                    raise Refused("This mail has no address to answer. Download the original to read it.")
+                mails.unhold(session, row)
+                self._accept(session, row, letter, session.now, capped=False)
+            receipt = _receipt(session, row)
+        return self._finish(receipt, letter, row)
+
+    def held(self, kind: HoldKind | None = None, cursor: str | None = None, limit: int = PAGE_SIZE) -> Page[KeptMail]:
+        """The newest first."""
+        query = select(MailRow).where(MailRow.held.is_not(None))
+        query = query.where(MailRow.held == kind) if kind else query
+        with self._db.read() as session:
+            return page(session, query, [MailRow.position, MailRow.seq], mails.kept_of, cursor, limit)
+
+    def original(self, mail_id: str) -> tuple[KeptMail, bytes]:
+        with self._db.snapshot() as session:
+            return mails.kept_of(mails.get(session, mail_id)), session.get_one(OriginalRow, mail_id).raw
+
+    def of_issue(self, issue_id: str) -> IssueMail:
+        with self._db.read() as session:
+            issues.get(session, issue_id)
+            return IssueMail(
+                received=map(mails.kept_of, mails.of_issue(session, issue_id, held=False)),
+                held=map(mails.kept_of, mails.of_issue(session, issue_id, held=True)),
+                undelivered=undelivered.of_issue(session, issue_id),
+            )
+
+    def seen(self, customer_id: str) -> None:
+        """The chat has just given this verified customer their messages, so those need not be mailed."""
+        now, last = self._db.clock(), self._noted.get(customer_id)
+        if not self._settings.smtp_url or (last and now - last < _NOTED_EVERY):
+            return
+        if len(self._noted) > _MOST_NOTED:
+            self._noted.clear()
+        with self._db.write() as session:
+            if session.get(CustomerRow, customer_id, with_for_update=True):
+                first = insert(session, PresenceRow).values(customer_id=customer_id, seen_at=now)
+                session.execute(first.on_conflict_do_update(index_elements=["customer_id"], set_={"seen_at": now}))
+        self._noted[customer_id] = now
+
+    def _accept(self, session: Transaction, row: MailRow, letter: Letter, at: datetime, *, capped: bool) -> None:
+        """Anyone can write an unverified address, so only a thread's ids continue such a conversation."""
+        sender, verified = letter.sender or "", letter.verified
+        thread = mails.thread_of(session, sender, verified, letter.references)
+        text, why = question_of(letter)
+        for_staff = {"cannot_handle": why} if why else {}
+        replies = mails.replies_since(session, sender, verified, session.now - timedelta(days=1))
+        if capped and replies >= self._settings.mail_replies_per_day:
+            for_staff |= _CAPPED
+        inquiry = Inquiry(
+            email=sender,
+            text=text[:MAX_TEXT_LENGTH],
+            verified=verified,
+            channel="email",
+            subject=bare_subject(letter.subject) or None,
+            conversation_id=None if verified else thread.conversation_id or new_id(),
+            sent_at=at,
+        )
+        # No model reads a text that is over the limit, so staff can have it whole.
+        turn = turns.accept(
+            session,
+            inquiry.model_copy(update={"text": text}),
+            thread_issue_id=thread.issue_id,
+            for_staff=for_staff or None,
+            has_unread=letter.has_unread and not thread.issue_id,
+        )
+        row.message_id, row.conversation_id = turn.message_id, inquiry.conversation_id
+        row.sender, row.verified = sender, verified
+
+    def _finish(self, receipt: Receipt | None, letter: Letter, row: MailRow | None) -> MailReply:
+        reply = self._turns.finish(receipt) if receipt else Reply(type="ignored")
+        text = letter.words or (question_of(letter)[0] if receipt else "")
+        return MailReply(**dict(reply), text=text, mail_id=row.id if row else None)
+
+
+def _hold(session: Transaction, letter: Letter, raw: bytes) -> MailRow | None:
+    """A robot's answer to a reply that has been erased quotes the customer, and so is not kept."""
+    assert letter.hold
+    known = set(session.scalars(select(MessageRow.id).where(MessageRow.id.in_(letter.answers))))
+    about_id = next((one for one in letter.answers if one in known), None)
+    if not about_id and letter.hold.kind in ("bounce", "automatic") and mails.any_marked(session, letter.answers):
+        return None
+    row = mails.add(session, letter, raw)
+    mails.hold(session, row, letter.hold, letter.mentions)
+    row.about_id = about_id
+    if about_id and letter.hold.kind == "bounce":
+        call_staff_back(session, about_id)
+    return row
+
+
+def _receipt(session: Transaction, row: MailRow | None) -> Receipt | None:
+    if not (row and row.message_id):
+        return None
+    return Receipt(row.message_id, session.get_one(TurnRow, row.message_id).customer_id, row.conversation_id)

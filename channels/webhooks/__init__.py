@@ -1,0 +1,1 @@
+"""The webhook channel tells the team's other systems what happened."""

@@ -1,0 +1,67 @@
+"""API keys. Only their hashes are stored."""
+
+import hashlib
+import secrets
+
+from sqlalchemy import select
+
+from tierone.desk.runtime.commands import command
+from tierone.desk.runtime.engine import Engine
+from tierone.domain.errors import Conflict, NotFound, Refused
+from tierone.domain.fields import Name
+from tierone.domain.records.api_keys import ApiKey, NewApiKey, Scope
+from tierone.domain.records.customers import new_id
+from tierone.domain.settings.settings import revealed
+from tierone.stores.sql.tables import ApiKeyRow
+
+MAIN_KEY = "main key"
+
+
+class Keys:
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._db = engine, engine.db
+        self._main_digest = ""
+
+    def load_main(self) -> str:
+        """The main key: from the settings, or else from the data folder, where it is made on first use."""
+        key = revealed(self._engine.settings.api_key) or self._engine.storage.folder.api_key()
+        self._main_digest = _digest(key)
+        return key
+
+    def is_main(self, key: str) -> bool:
+        return secrets.compare_digest(_digest(key), self._main_digest)
+
+    def find(self, key: str) -> ApiKey | None:
+        """Among those that were made with `add`."""
+        with self._db.read() as session:
+            row = session.scalar(select(ApiKeyRow).where(ApiKeyRow.digest == _digest(key)))
+        return ApiKey.model_validate(row, from_attributes=True) if row else None
+
+    @command
+    def all(self) -> list[ApiKey]:
+        with self._db.read() as session:
+            rows = session.scalars(select(ApiKeyRow).order_by(ApiKeyRow.created_at))
+            return [ApiKey.model_validate(row, from_attributes=True) for row in rows]
+
+    @command
+    def add(self, name: Name, scope: Scope) -> NewApiKey:
+        if name.strip() in ("", MAIN_KEY):
+            raise Refused(f"A key needs a name, other than {MAIN_KEY}.")
+        with self._db.write() as session:
+            if session.scalar(select(ApiKeyRow).where(ApiKeyRow.name == name)):
+                raise Conflict(f"There is a key named {name} already.")
+            made = NewApiKey(id=new_id(), name=name, scope=scope, created_at=session.now, key=secrets.token_urlsafe(32))
+            session.add(ApiKeyRow(**made.model_dump(exclude={"key"}), digest=_digest(made.key)))
+        return made
+
+    @command
+    def revoke(self, id_or_name: Name) -> None:
+        with self._db.write() as session:
+            row = session.scalar(select(ApiKeyRow).where((ApiKeyRow.id == id_or_name) | (ApiKeyRow.name == id_or_name)))
+            if not row:
+                raise NotFound(f"There is no key {id_or_name}.")
+            session.delete(row)
+
+
+def _digest(key: str) -> str:
+    return hashlib.sha256(key.encode(errors="replace")).hexdigest()

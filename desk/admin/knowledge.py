@@ -1,0 +1,113 @@
+"""Loading, changing and searching the knowledge."""
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+
+from tierone.desk.runtime.engine import Engine
+from tierone.domain.conversation.drafts import Passage
+from tierone.domain.conversation.inquiry import Citation
+from tierone.domain.errors import Refused, UnreadableFile
+from tierone.domain.learning.loading import Ingested
+from tierone.domain.learning.sources import Source
+from tierone.domain.progress import report_progress
+from tierone.knowledge.ingest.sources import FileResult, read_sources
+from tierone.stores.knowledge import sources
+
+_BATCH = 16
+
+
+class Knowledge:
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._db = engine, engine.db
+
+    def ingest(self, paths: Sequence[Path], base_url: str | None, *, track: bool = True) -> Ingested:
+        """With `track`, each source remembers its file, so that a later run can remove what is gone."""
+        roots = [path.expanduser().resolve() for path in paths]
+        results = _read_all(roots, base_url)
+        files = {source.id: result.file for result in results for source in result.sources}
+        failed = [result.file for result in results if result.error]
+        with self._engine.storage.locks.hold("knowledge"):
+            with self._db.read() as session:
+                held, origins = sources.digests(session), sources.origins(session)
+            found = [source for result in results for source in result.sources]
+            changed = [source for source in found if held.get(source.id) != sources.digest_of(source)]
+            synced = {key for key, origin in origins.items() if track and _within(origin, roots)}
+            gone = [key for key in synced if key not in files and not _within(origins[key], failed)]
+            new_origins = {key: str(file) if track else None for key, file in files.items()}
+            self._apply(changed, gone, {key: new for key, new in new_origins.items() if origins.get(key, "") != new})
+        updated = [source.id for source in changed if source.id in held]
+        return Ingested(
+            added=len(changed) - len(updated),
+            updated=len(updated),
+            unchanged=len(found) - len(changed),
+            removed=len(gone),
+            errors=[str(result.error) for result in results if result.error],
+            warnings=[
+                f"{key} replaced the one from {origins[key]}" for key in updated if origins[key] and key not in synced
+            ],
+        )
+
+    def get(self, source_id: str) -> Source:
+        with self._db.read() as session:
+            return sources.get(session, source_id)
+
+    def titles(self) -> list[Citation]:
+        """Every source, without its text."""
+        self._engine.catch_up()
+        return [entry.citation for entry in self._engine.library.matcher.catalogue.entries]
+
+    def put(self, source: Source) -> None:
+        with self._engine.storage.locks.hold("knowledge"):
+            self._apply([source], [], {})
+
+    def delete(self, source_id: str) -> None:
+        with self._engine.storage.locks.hold("knowledge"):
+            self._apply([], [self.get(source_id).id], {})
+
+    def search(self, query: str, count: int) -> list[Citation]:
+        self._engine.catch_up()
+        return self._engine.library.search(query, count)
+
+    def passages(self, query: str) -> list[Passage]:
+        """What a draft for this question would be made from."""
+        self._engine.catch_up()
+        return self._engine.library.passages(query, self._engine.settings)
+
+    def _apply(self, changed: Sequence[Source], gone: Sequence[str], origins: Mapping[str, str | None]) -> None:
+        """The slow work comes first, and then one transaction, so that a crash leaves the old state or the new."""
+        self._engine.catch_up()
+        library, analyses = self._engine.library, []
+        before = library.matcher
+        for batch in sources.batches(changed, _BATCH):
+            analyses += library.index.add(batch)
+            report_progress("Indexing", len(analyses), len(changed))
+        with self._db.write() as session:
+            sources.remove(session, gone)
+            for source, analysis in zip(changed, analyses, strict=True):
+                sources.save(session, source, analysis.model_dump())
+            for key, origin in origins.items():
+                sources.move(session, key, origin)
+        self._engine.catch_up()
+        library.tidy(before)
+
+
+def _read_all(roots: Sequence[Path], base_url: str | None) -> list[FileResult]:
+    results: dict[Path, FileResult] = {}
+    owners: dict[str, Path] = {}
+    for root in roots:
+        count = 0
+        for count, result in enumerate(read_sources(root, base_url), 1):
+            taken = [one.id for one in result.sources if owners.get(one.id, result.file) != result.file]
+            if taken:
+                cause = f"the id {taken[0]!r} is already taken by {owners[taken[0]]}; ingest a folder that holds both"
+                result = FileResult(result.file, [], UnreadableFile(result.file, cause))
+            owners |= {source.id: result.file for source in result.sources}
+            results.setdefault(result.file, result)
+            report_progress("Reading files", count, 0)
+        if not count:
+            raise Refused(f"{root} holds no file of a kind that can be ingested, so nothing was changed.")
+    return list(results.values())
+
+
+def _within(origin: str | None, paths: Collection[Path]) -> bool:
+    return origin is not None and any(Path(origin).is_relative_to(path) for path in paths)

@@ -1,0 +1,123 @@
+"""Learning from a team's past tickets."""
+
+import re
+import unicodedata
+import uuid
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from sqlalchemy import select
+
+from tierone.desk.runtime.commands import command
+from tierone.desk.runtime.engine import Engine
+from tierone.desk.runtime.learning import Learning
+from tierone.domain.conversation.intent import Intent
+from tierone.domain.conversation.issues import Issue, with_message
+from tierone.domain.conversation.turn import HandOff
+from tierone.domain.errors import Refused
+from tierone.domain.learning.lessons import labels
+from tierone.domain.learning.loading import DateOrder, Imported, PastTicket
+from tierone.domain.progress import report_progress
+from tierone.domain.settings.rule_settings import Rules
+from tierone.knowledge.ingest.rows.past_tickets import read_past_tickets
+from tierone.knowledge.learning.hindcast import hindcast
+from tierone.knowledge.search.matcher import Lesson
+from tierone.stores.conversations import customers, issues, messages
+from tierone.stores.escalation import tickets
+from tierone.stores.knowledge import sources
+from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.tables import IssueRow, TicketRow
+
+
+def read_table(path: Path, columns: Mapping[str, str], date_order: DateOrder | None) -> list[PastTicket]:
+    """From JSON Lines, CSV or Excel, in date order. `columns` gives the file's own name for a field."""
+    return read_past_tickets(path, columns, date_order)
+
+
+def category_named(label: str | None, rules: Rules) -> str | None:
+    """Nothing, for a help desk's own label that is no category here."""
+    name = "_".join(re.findall(r"\w+", unicodedata.normalize("NFKC", label or "").casefold()))
+    return name if name in rules.all_categories else None
+
+
+class Past:
+    def __init__(self, engine: Engine, learning: Learning) -> None:
+        self._engine, self._db, self._learning = engine, engine.db, learning
+
+    @command
+    def load(self, past: list[PastTicket]) -> Imported:
+        """All or none. A ticket whose id has been loaded before is left as it is."""
+        with self._engine.storage.locks.hold("import"):
+            self._engine.refit()
+            with self._db.read() as session:
+                new = sorted(_unknown(session, past), key=lambda ticket: ticket.created_at)
+            self.check(new)
+            cases = []
+            for ticket in new:
+                cases.append((ticket, self._issue(ticket)))
+                report_progress("Reading tickets", len(cases), len(new))
+            verdicts = self._verdicts(cases)
+            with self._db.write() as session:
+                for number, (ticket, issue) in enumerate(cases, 1):
+                    row = self._store(session, ticket, issue)
+                    if issue.id in verdicts:
+                        row.writer, (row.score, row.draft_correct) = "local", verdicts[issue.id]
+                    report_progress("Storing tickets", number, len(new))
+        self._learning.finish()
+        return Imported(added=len(new), known=len(past) - len(new), verdicts=len(verdicts))
+
+    def check(self, past: Sequence[PastTicket]) -> None:
+        """Refuses the first that names an unknown source or is dated in the future."""
+        with self._db.read() as session:
+            known = sources.digests(session)
+        for ticket in past:
+            if unknown := [key for key in ticket.source_ids or [] if key not in known]:
+                raise Refused(f"{ticket.place}: there is no source {', '.join(unknown)}; ingest it first")
+            if ticket.created_at > session.now:
+                raise Refused(f"{ticket.place}: created_at is in the future ({ticket.created_at:%Y-%m-%d %H:%M})")
+
+    def _verdicts(self, cases: Sequence[tuple[PastTicket, Issue]]) -> dict[str, tuple[float, bool]]:
+        """By issue, where its ticket names sources: the score of the draft it would have had, and if that was right."""
+        judged = [(issue, ticket.source_ids) for ticket, issue in cases if ticket.source_ids is not None]
+        now, floor = self._db.clock(), self._engine.settings.relevance_floor
+        taught = [[Lesson(issue.question, source_id, now) for source_id in labels(named)] for issue, named in judged]
+        return {
+            judged[place][0].id: (hit.relevance, hit.id in judged[place][1])
+            for place, hit in hindcast(self._engine.library, taught).items()
+            if hit.relevance >= floor
+        }
+
+    def _issue(self, ticket: PastTicket) -> Issue:
+        rules, at = self._engine.settings, ticket.created_at
+        category = category_named(ticket.category, rules) or self._engine.classifier.read(ticket.text).intent.category
+        opened = Issue(id=_issue_id(ticket), category=category, opened_at=at, last_at=at)
+        return with_message(opened, ticket.text, Intent(category=category, confidence=1), ticket.channel, at, rules)
+
+    def _store(self, session: Transaction, ticket: PastTicket, issue: Issue) -> TicketRow:
+        team = self._engine.settings.all_categories[issue.category].team
+        at, channel = ticket.created_at, ticket.channel
+        owner = customers.ensure(session, ticket.email, at).id
+        issues.save(session, owner, issue.resolved("staff", at)).imported = True
+        messages.add(session, owner, "customer", ticket.text, channel, sent_at=at, issue_id=issue.id)
+        if ticket.response:
+            messages.add(session, owner, "staff", ticket.response, channel, sent_at=at, issue_id=issue.id)
+        hand_off = HandOff(reasons={}, priority="low", team=team, inquiry=ticket.text)
+        row = tickets.new(owner, issue, hand_off, at)
+        row.imported, row.successful, row.resolved_at = True, True, at
+        row.response, row.source_ids = ticket.response, ticket.source_ids
+        tickets.move(row, "resolved")
+        session.add(row)
+        return row
+
+
+def _issue_id(ticket: PastTicket) -> str:
+    """With the address, since two help desks may both count their tickets from 1."""
+    return str(uuid.uuid5(uuid.NAMESPACE_URL, f"past-ticket:{ticket.email}:{ticket.id}"))
+
+
+def _unknown(session: Transaction, past: Sequence[PastTicket]) -> list[PastTicket]:
+    by_id = {_issue_id(ticket): ticket for ticket in past}
+    for batch in sources.batches(list(by_id)):
+        for known in session.scalars(select(IssueRow.id).where(IssueRow.id.in_(batch))):
+            del by_id[known]
+    return list(by_id.values())

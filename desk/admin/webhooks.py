@@ -1,0 +1,68 @@
+"""Where the team's other systems listen, and what they are told."""
+
+import base64
+import secrets
+
+from sqlalchemy import delete, select
+
+from tierone.desk.runtime.engine import Engine
+from tierone.domain.errors import NotFound
+from tierone.domain.records.customers import Message, new_id
+from tierone.domain.records.tickets import Ticket
+from tierone.domain.records.webhooks import SentReply, SignedWebhook, Webhook, WebhookRequest
+from tierone.stores.delivery import outbox
+from tierone.stores.escalation import tickets
+from tierone.stores.mail.mail_tables import WebhookRow
+from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.tables import CustomerRow, MessageRow, OutboxRow
+
+
+class Webhooks:
+    def __init__(self, engine: Engine) -> None:
+        self._db = engine.db
+
+    def add(self, request: WebhookRequest) -> SignedWebhook:
+        """It hears of what happens from now on."""
+        secret = f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
+        with self._db.write() as session:
+            row = WebhookRow(id=new_id(), secret=secret, created_at=session.now, **request.model_dump(mode="json"))
+            session.add(row)
+        return SignedWebhook.model_validate(row, from_attributes=True)
+
+    def all(self) -> list[Webhook]:
+        with self._db.read() as session:
+            rows = session.scalars(select(WebhookRow).order_by(WebhookRow.created_at, WebhookRow.id))
+            return [Webhook.model_validate(row, from_attributes=True) for row in rows]
+
+    def get(self, webhook_id: str) -> SignedWebhook:
+        with self._db.read() as session:
+            return SignedWebhook.model_validate(_row(session, webhook_id), from_attributes=True)
+
+    def remove(self, webhook_id: str) -> None:
+        """With all that it was still to be told."""
+        with self._db.write() as session:
+            session.delete(_row(session, webhook_id))
+            session.execute(delete(OutboxRow).where(OutboxRow.destination == outbox.lane_of(webhook_id)))
+
+    def subject_of(self, event: str, subject_id: str) -> Ticket | SentReply:
+        """As it is now, so that nothing erased is ever sent."""
+        with self._db.snapshot() as session:
+            if event != "reply.sent":
+                return tickets.ticket_of(tickets.get(session, subject_id))
+            if not (row := session.scalar(select(MessageRow).where(MessageRow.id == subject_id))):
+                raise NotFound("This reply has been erased.")
+            customer = session.get_one(CustomerRow, row.customer_id)
+            ticket = tickets.latest(session, row.issue_id) if row.issue_id else None
+            return SentReply(
+                **dict(Message.model_validate(row, from_attributes=True)),
+                email=customer.email,
+                verified=customer.verified,
+                conversation_id=customer.conversation_id,
+                ticket_id=ticket.id if ticket else None,
+            )
+
+
+def _row(session: Transaction, webhook_id: str) -> WebhookRow:
+    if row := session.get(WebhookRow, webhook_id):
+        return row
+    raise NotFound(f"There is no webhook {webhook_id}.")

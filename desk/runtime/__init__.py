@@ -1,0 +1,1 @@
+"""These modules build the graph, and run its turns and the background jobs."""

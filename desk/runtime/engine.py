@@ -1,0 +1,125 @@
+"""The graph with all that it runs on, built from the settings and kept in step with SQL."""
+
+import secrets
+import threading
+from collections import Counter
+from contextlib import ExitStack, closing
+from random import Random
+
+import numpy as np
+
+from tierone.desk.runtime.storage import Storage
+from tierone.domain.errors import Refused
+from tierone.domain.settings.settings import Settings, revealed
+from tierone.graph.wiring import build_graph
+from tierone.knowledge.search.index import Index
+from tierone.knowledge.search.library import Library
+from tierone.knowledge.search.relevance import DEFAULT
+from tierone.models.local.classifier import Classifier
+from tierone.models.local.head import Head
+from tierone.models.local.likeness import continuity_head
+from tierone.models.local.writer import LocalModel
+from tierone.models.remote.fallback import WithFallback
+from tierone.models.roles import Model
+from tierone.models.text.embedder import load_embedder
+from tierone.nodes.handlers import HANDLERS
+from tierone.nodes.services import Services
+from tierone.stores.conversations.hindsight import Memory
+from tierone.stores.conversations.lookup import AccountLookup
+from tierone.stores.escalation.policy import Policy
+from tierone.stores.learning import lessons
+from tierone.stores.sql import shared
+
+
+class Engine:
+    def __init__(self, settings: Settings, storage: Storage, stack: ExitStack) -> None:
+        for name, category in settings.all_categories.items():
+            if category.handler not in HANDLERS:
+                raise Refused(f"The handler of the category {name} must be one of: {', '.join(HANDLERS)}.")
+        self.settings, self.storage, self.db = settings, storage, storage.db
+        embedder = load_embedder(settings.embedder, settings.embedder_file)
+        self.classifier = Classifier(embedder, settings.all_categories)
+        continuity_head(embedder)  # Fitted now, and not in the first turn that needs it.
+        self.library = Library(self.db, Index(storage.chroma, embedder))
+        self.policy = Policy(self.db, settings)
+        self.services = Services(
+            settings=settings,
+            db=self.db,
+            policy=self.policy,
+            library=self.library,
+            embedder=embedder,
+            model=self._model(stack),
+            record_questions=Head.from_file("records", embedder),
+            lookup=self._lookup(stack),
+            memory=self._memory(),
+            random=Random(),
+        )
+        wiring = build_graph(self.services)
+        self.graph = wiring.compile(storage.checkpoints)
+        # The learner has no conversation to keep, and Studio brings a checkpointer of its own.
+        self.bare_graph = wiring.compile()
+        self._seen: Counter[str] = Counter(knowledge=-1, lessons=-1, values=-1)
+        self._syncing, self._refitting = threading.Lock(), threading.Lock()
+        self.refit()
+
+    def catch_up(self) -> Counter[str]:
+        """Take in what any process has changed that must count from the next request."""
+        with self.db.read() as session:
+            revisions = shared.revisions(session)
+            if revisions["values"] > self._seen["values"]:
+                weights = shared.get(session, "ranking").get("weights", [])
+                self.library.ranking = np.array(weights) if len(weights) == len(DEFAULT) else DEFAULT
+                self._seen["values"] = revisions["values"]
+        self.policy.catch_up(revisions)
+        if revisions["knowledge"] > self._seen["knowledge"]:
+            with self._syncing:
+                if revisions["knowledge"] > self._seen["knowledge"]:
+                    self.library.rebuild()
+                    self._seen["knowledge"] = revisions["knowledge"]
+        return revisions
+
+    def refit(self) -> None:
+        """Put the stored lessons into effect. Turns go on with the old models until the new are whole."""
+        with self._refitting:
+            first = self._seen["lessons"] < 0
+            revision = self.catch_up()["lessons"]
+            if revision > self._seen["lessons"]:
+                if not first:
+                    self.library.rebuild()
+                with self.db.read() as session:
+                    corrections = lessons.corrections(session)
+                self.classifier.learn(corrections)
+                self._seen["lessons"] = revision
+
+    def require_category(self, name: str) -> None:
+        if name not in (known := self.settings.all_categories):
+            raise Refused(f"There is no category {name}. The categories are: {', '.join(known)}.")
+
+    def _model(self, stack: ExitStack) -> Model:
+        settings = self.settings
+        local = LocalModel(self.classifier, settings)
+        self.groq = None
+        if not settings.groq_api_key:
+            return local
+        from tierone.models.remote.groq_calls import GroqCaller
+        from tierone.models.remote.writer import GroqModel
+        from tierone.models.support.check import SupportCheck
+
+        self.groq = stack.enter_context(closing(GroqCaller(settings)))
+        support = SupportCheck(self.library.index.embedder, settings.min_support)
+        return WithFallback(GroqModel(self.groq, support, settings), local)
+
+    def _lookup(self, stack: ExitStack) -> AccountLookup | None:
+        if not self.settings.lookup_url:
+            return None
+        return stack.enter_context(
+            closing(AccountLookup(self.settings.lookup_url, revealed(self.settings.lookup_token)))
+        )
+
+    def _memory(self) -> Memory | None:
+        if not self.settings.hindsight_url:
+            return None
+        with self.db.write() as session:
+            made = shared.get_or_make(session, "hindsight", {"secret": secrets.token_hex(32)})["secret"]
+        secret = revealed(self.settings.hindsight_secret) or made
+        return Memory(self.settings.hindsight_url, revealed(self.settings.hindsight_api_key), secret)

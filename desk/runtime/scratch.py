@@ -1,0 +1,119 @@
+"""A desk for evaluations: on a folder that is thrown away, with a clock that is set by hand and nothing to send."""
+
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from sqlalchemy import delete, select
+
+from tierone.desk.desk import Desk
+from tierone.desk.runtime.storage import sqlite_url
+from tierone.domain.errors import Refused
+from tierone.domain.learning.teaching import Gap
+from tierone.domain.progress import watching
+from tierone.domain.settings.settings import Settings
+from tierone.knowledge.ingest.rows.past_tickets import holds_questions, read_questions
+from tierone.knowledge.ingest.suites import SUITES, read_suite
+from tierone.knowledge.learning.gaps import group
+from tierone.stores.conversations import customers, erasure
+from tierone.stores.folder import DataFolder
+from tierone.stores.learning import patterns
+from tierone.stores.sql.database import Database, Transaction
+from tierone.stores.sql.tables import DecisionRow, ExampleRow, IssueRow, MessageRow, SourceRow
+
+__all__ = ["SUITES", "Origin", "Scratch", "holds_questions", "read_questions", "read_suite", "scratch_desk"]
+
+Origin = Callable[[Path], None] | Sequence[Path]
+"""What a scratch desk starts from: a function that copies a desk into a folder, or else files of knowledge."""
+
+_MOST_GAP_QUESTIONS = 2_000
+
+
+@dataclass
+class Clock:
+    now: datetime
+
+    def __call__(self) -> datetime:
+        return self.now
+
+
+@dataclass(frozen=True)
+class Scratch:
+    desk: Desk
+    clock: Clock
+    forgotten: int
+    """Issues that were taken out of the copy, because they come after its start."""
+
+    @property
+    def model(self) -> str:
+        return self.desk.settings.model if self.desk.settings.groq_api_key else "local"
+
+    def cautions(self) -> Iterator[str]:
+        """What kept the agent from doing its best."""
+        if problem := self.desk.model_problem():
+            yield f"Groq failed, and the local models stood in: {problem}"
+        if mode := self.desk.engine.policy.rules.draft_only:
+            scope = "" if mode is True else f" for {', '.join(mode)}"
+            yield f"Draft-only mode is on{scope}, so those drafts count as handed over."
+
+    def learn(self) -> None:
+        """Without showing its progress, which would break into the run's own."""
+        with watching(None):
+            self.desk.learn()
+
+    def known_examples(self, texts: Iterable[str]) -> int:
+        """How many of these questions the agent has already been given the answer to."""
+        known = {text.casefold() for text in self.desk.engine.library.matcher.texts.texts}
+        return sum(text.casefold() in known for text in texts)
+
+    def gaps(self, questions: Sequence[str]) -> list[Gap]:
+        latest = questions[-_MOST_GAP_QUESTIONS:]
+        return group(latest, self.desk.engine.library.question_vectors(latest))
+
+    def forget(self, email: str) -> None:
+        """So that this customer's returns move no threshold for the next. The folder needs no scrubbing."""
+        with self.desk.engine.db.write() as session:
+            erasure.erase(session, email, customers.ids_with_address(session, email), None)
+
+
+@contextmanager
+def scratch_desk(settings: Settings, origin: Origin, start: datetime | None = None) -> Iterator[Scratch]:
+    """With a `start` in the past, it has today's knowledge and only the history from before then."""
+    # Whatever it starts with must be older than the first thing that it learns.
+    clock, forgotten = Clock((start or datetime.now(UTC)) - timedelta(seconds=1)), 0
+    with tempfile.TemporaryDirectory(prefix="tierone-scratch-") as folder:
+        if callable(origin):
+            origin(Path(folder))
+            if start:
+                with closing(Database(sqlite_url(DataFolder(Path(folder)).database), clock)) as db, db.write() as copy:
+                    forgotten = _rewind(copy, start)
+        with Desk(settings.for_scratch(Path(folder)), clock=clock) as desk:
+            if not callable(origin) and origin and (errors := desk.ingest(*origin).errors):
+                raise Refused("\n".join(errors))
+            # The same files must give the same figures, and reviews are drawn at random.
+            desk.engine.services.random.seed(0)
+            desk.learn()
+            clock.now = start or datetime.now(UTC)
+            yield Scratch(desk, clock, forgotten)
+
+
+def _rewind(session: Transaction, start: datetime) -> int:
+    """Remove every issue from `start` on, with all that was learned from it. Gives their number."""
+    later = IssueRow.last_at >= start
+    for issue in session.scalars(select(IssueRow).where(later, IssueRow.pattern_id.is_not(None))).all():
+        patterns.withdraw(session, issue)
+    session.flush()
+    sql = session.connection()
+    sql.execute(delete(DecisionRow).where(DecisionRow.decided_at >= start))
+    sql.execute(delete(MessageRow).where(MessageRow.sent_at >= start))
+    removed = sql.execute(delete(IssueRow).where(later)).rowcount
+    # A source counts as filling the gaps that are older than it, so both move back together.
+    back = datetime.now(UTC) - session.now
+    for source in session.scalars(select(SourceRow)):
+        source.updated_at -= back
+    for gap in session.scalars(select(ExampleRow).where(ExampleRow.kind == "gap")):
+        gap.created_at -= back
+    return removed

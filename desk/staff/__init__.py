@@ -1,0 +1,1 @@
+"""These modules carry out what staff do with tickets, issues and customers."""

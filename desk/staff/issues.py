@@ -1,0 +1,126 @@
+"""What happens to an issue outside a turn: a call, a take-over, feedback, an outcome, or silence."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from tierone.desk.runtime.engine import Engine
+from tierone.desk.runtime.learning import Learning
+from tierone.desk.staff.hand_over import hand_over
+from tierone.desk.staff.queue import Queue, send_reply
+from tierone.domain.conversation.issues import Issue
+from tierone.domain.errors import NotFound
+from tierone.domain.learning.teaching import Feedback
+from tierone.domain.policy.decisions import Decision
+from tierone.domain.policy.thresholds import Outcome
+from tierone.domain.records.tickets import Resolution, Ticket
+from tierone.stores.conversations import customers, issues, messages, turns
+from tierone.stores.escalation import decisions, tickets
+from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.tables import CustomerRow
+
+_TAKEN_OVER = {"taken_over": "Staff took the conversation over."}
+_SETTLED_AT_ONCE = 200
+
+
+class Issues:
+    def __init__(self, engine: Engine, queue: Queue, learning: Learning) -> None:
+        self._engine, self._db, self._queue, self._learning = engine, engine.db, queue, learning
+
+    def take_over(self, issue_id: str, by: str, response: str | None = None) -> Ticket:
+        """A turn in progress on the issue is dropped."""
+        with self._db.write() as session:
+            row = issues.locked(session, issue_id)
+            return self._take(session, customers.lock(session, row.customer_id), issues.issue_of(row), by, response)
+
+    def take_over_conversation(self, conversation_id: str, by: str, response: str | None = None) -> Ticket:
+        """Its latest unresolved issue, or else a new one, with every message that is still being answered."""
+        with self._db.write() as session:
+            found = customers.by_conversation(session, conversation_id)
+            customer = customers.lock(session, found.linked_to or found.id)
+            waiting = [row.message for row in turns.unfinished(session, customer.id)]
+            latest = issues.latest_unresolved(session, customer.id)
+            gap = timedelta(minutes=self._engine.settings.contact_gap_minutes)
+            if latest and (not waiting or waiting[0].sent_at - latest.last_at < gap):
+                issue = issues.issue_of(latest)
+            else:
+                at = waiting[0].sent_at if waiting else session.now
+                issue = Issue(category="other", opened_at=at, last_at=at)
+                issue = issues.issue_of(issues.save(session, customer.id, issue))
+            for message in waiting:
+                message.issue_id = issue.id
+            return self._take(session, customer, issue, by, response, "\n".join(one.text for one in waiting))
+
+    def resolve(self, issue_id: str, resolution: Resolution, by: str) -> Issue:
+        """One that staff settled elsewhere, such as by phone."""
+        with self._db.read() as session:
+            ticket = tickets.latest(session, issue_id)
+        if ticket and ticket.status != "resolved":
+            self._queue.resolve(ticket.id, resolution, by)
+        else:
+            self._queue.file_resolved(issue_id, resolution, by)
+        with self._db.read() as session:
+            return issues.issue_of(issues.get(session, issue_id))
+
+    def feedback(self, issue_id: str, feedback: Feedback) -> None:
+        angry = bool(feedback.comment and self._engine.classifier.read(feedback.comment).intent.is_angry)
+        with self._db.write() as session:
+            row = issues.locked(session, issue_id)
+            if (row.satisfaction, row.comment) == (feedback.satisfaction, feedback.comment):
+                return
+            issue = issues.issue_of(row)
+            if feedback.satisfaction == "satisfied" and issue.status != "with_staff":
+                if issue.status == "open" or issue.resolved_by == "quiet":
+                    issue = issue.resolved("customer", session.now)
+                decisions.resolved(session, issue_id, session.now, confirmed=True)
+            elif angry and feedback.satisfaction != "satisfied":
+                decisions.came_back(session, issue_id, session.now, angry=True)
+            if issue.attempts and issue.resolved_by != "staff" and feedback.satisfaction != "neutral":
+                issue.attempts[-1].failed = feedback.satisfaction == "dissatisfied"
+            issues.save(session, row.customer_id, issue)
+            row.satisfaction, row.comment, row.lessons_due = (
+                feedback.satisfaction,
+                feedback.comment,
+                row.lessons_due + 1,
+            )
+        self._learning.learn_from([issue_id])
+
+    def set_outcome(self, decision_id: str, outcome: Outcome) -> Decision:
+        with self._db.write() as session:
+            row = decisions.get(session, decision_id)
+            decisions.set_outcome(session, row, outcome, session.now, confirmed=outcome == "resolved")
+            return decisions.decision_of(row)
+
+    def settle_quiet(self) -> None:
+        """An open issue that has been silent for long enough is resolved, as of the end of that silence."""
+        quiet = timedelta(days=self._engine.settings.quiet_days)
+        while self._settle_some(quiet) == _SETTLED_AT_ONCE:
+            pass
+
+    def _settle_some(self, quiet: timedelta) -> int:
+        with self._db.read() as session:
+            found = issues.quiet_since(session, session.now - quiet, _SETTLED_AT_ONCE)
+        for issue_id in found:
+            with suppress(NotFound), self._db.write() as session:
+                row = issues.locked(session, issue_id)
+                if row.status == "open" and (at := row.last_at + quiet) <= session.now:
+                    issues.save(session, row.customer_id, issues.issue_of(row).resolved("quiet", at))
+                    decisions.resolved(session, issue_id, at, confirmed=False)
+        return len(found)
+
+    def _take(
+        self,
+        session: Transaction,
+        customer: CustomerRow,
+        issue: Issue,
+        by: str,
+        response: str | None,
+        inquiry: str = "",
+    ) -> Ticket:
+        ticket = hand_over(session, self._engine, customer, issue, _TAKEN_OVER, inquiry=inquiry)
+        if asked := messages.of_issue(session, issue.id, "customer"):
+            ticket.channel = asked[-1].channel
+        tickets.assign(ticket, by)
+        if response:
+            send_reply(session, ticket, response, by)
+        session.flush()
+        return tickets.ticket_of(ticket)

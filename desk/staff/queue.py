@@ -1,0 +1,145 @@
+"""What staff do with tickets."""
+
+from sqlalchemy import select
+
+from tierone.desk.runtime.engine import Engine
+from tierone.desk.runtime.learning import Learning
+from tierone.domain.conversation.drafts import Draft
+from tierone.domain.conversation.turn import HandOff
+from tierone.domain.errors import Conflict
+from tierone.domain.pagination import PAGE_SIZE, Page
+from tierone.domain.records.tickets import Note, Resolution, Ticket, TicketChange, TicketStatus, verdict_on
+from tierone.stores.conversations import issues, messages
+from tierone.stores.delivery import outbox
+from tierone.stores.escalation import decisions, notes, tickets
+from tierone.stores.knowledge import sources
+from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.paging import page
+from tierone.stores.sql.tables import MessageRow, TicketRow
+
+
+class Queue:
+    def __init__(self, engine: Engine, learning: Learning) -> None:
+        self._engine, self._db, self._learning = engine, engine.db, learning
+
+    def page(
+        self, status: TicketStatus | None = None, cursor: str | None = None, limit: int = PAGE_SIZE
+    ) -> Page[Ticket]:
+        """The most pressing first."""
+        query = select(TicketRow).where(TicketRow.imported.is_(False))
+        query = query.where(TicketRow.status == status) if status else query
+        with self._db.read() as session:
+            return page(session, query, [TicketRow.position, TicketRow.seq], tickets.ticket_of, cursor, limit)
+
+    def get(self, ticket_id: str) -> Ticket:
+        with self._db.read() as session:
+            return tickets.ticket_of(tickets.get(session, ticket_id))
+
+    def claim(self, ticket_id: str, by: str) -> Ticket:
+        with self._db.write() as session:
+            row = _open_ticket(session, ticket_id)
+            if row.assignee not in (None, by):
+                raise Conflict(f"{row.assignee} has claimed this ticket. Reassign it to take it from them.")
+            tickets.assign(row, by)
+            return tickets.ticket_of(row)
+
+    def change(self, ticket_id: str, change: TicketChange) -> Ticket:
+        with self._db.write() as session:
+            row = _open_ticket(session, ticket_id)
+            self._recategorise(session, row, change.category)
+            row.priority = change.priority or row.priority
+            tickets.assign(row, change.assignee if "assignee" in change.model_fields_set else row.assignee)
+            return tickets.ticket_of(row)
+
+    def add_note(self, ticket_id: str, text: str, by: str) -> Note:
+        with self._db.write() as session:
+            return notes.add(session, tickets.locked(session, ticket_id).issue_id, text, by)
+
+    def notes(self, ticket_id: str) -> list[Note]:
+        with self._db.read() as session:
+            return notes.of_issues(session, [tickets.get(session, ticket_id).issue_id])
+
+    def reply(self, ticket_id: str, response: str, by: str) -> Ticket:
+        with self._db.write() as session:
+            row = _open_ticket(session, ticket_id)
+            send_reply(session, row, response, by)
+            return tickets.ticket_of(row)
+
+    def resolve(self, ticket_id: str, resolution: Resolution, by: str) -> Ticket:
+        with self._db.write() as session:
+            row = tickets.locked(session, ticket_id)
+            if row.status != "resolved":
+                self._resolve(session, row, resolution, by)
+            elif not _repeats(row, resolution):
+                raise Conflict("This ticket is resolved already, in another way.")
+            ticket = tickets.ticket_of(row)
+        self._learning.learn_from([ticket.issue_id])
+        return ticket
+
+    def file_resolved(self, issue_id: str, resolution: Resolution, by: str) -> None:
+        """Resolve an issue that has no open ticket. It gets one that was never in the queue, to teach from."""
+        with self._db.write() as session:
+            row = issues.locked(session, issue_id)
+            issue = issues.issue_of(row)
+            if issue.status == "with_staff":
+                raise Conflict("This issue has just been handed over. Resolve its ticket.")
+            if issue.status == "open" or issue.resolved_by != "staff":
+                ticket = tickets.new(row.customer_id, issue, HandOff(reasons={}, priority="low", team=""), session.now)
+                ticket.after_seq = messages.last_seq(session, issue_id)
+                session.add(ticket)
+                self._resolve(session, ticket, resolution, by)
+                ticket.answered_at, row.lessons_due = None, row.lessons_due + 1
+        self._learning.learn_from([issue_id])
+
+    def _resolve(self, session: Transaction, row: TicketRow, resolution: Resolution, by: str) -> None:
+        sources.require(session, resolution.source_ids)
+        self._recategorise(session, row, resolution.category)
+        if resolution.response:
+            send_reply(session, row, resolution.response, by)
+        written = [one.text for one in messages.of_issue(session, row.issue_id, "staff") if one.seq > row.after_seq]
+        draft = Draft.model_validate(row.draft) if row.draft else None
+        row.draft_correct = verdict_on(draft, written, resolution.source_ids)
+        row.source_ids, row.notes, row.successful = resolution.source_ids, resolution.notes, resolution.successful
+        row.resolved_at, row.assignee = session.now, row.assignee or by
+        tickets.move(row, "resolved")
+        issue = issues.issue_of(issues.locked(session, row.issue_id))
+        issues.save(session, row.customer_id, issue.resolved("staff", session.now))
+        decisions.resolved(session, issue.id, session.now, confirmed=resolution.successful)
+        outbox.publish(session, "ticket.resolved", row.id)
+
+    def _recategorise(self, session: Transaction, row: TicketRow, category: str | None) -> None:
+        if category and category != row.category:
+            self._engine.require_category(category)
+            row.category, row.team = category, self._engine.settings.all_categories[category].team
+            row.miscategorised = bool(row.intent) and category != (row.intent or {})["category"]
+            issue = issues.issue_of(issues.locked(session, row.issue_id))
+            issues.save(session, row.customer_id, issue.model_copy(update={"category": category})).lessons_due += 1
+            decisions.recategorise(session, issue.id, category)
+
+
+def send_reply(session: Transaction, row: TicketRow, response: str, by: str) -> None:
+    """On the channel that the customer last wrote on. The same words twice in a row are sent once."""
+    spoken = select(MessageRow).where(MessageRow.issue_id == row.issue_id, MessageRow.role != "agent")
+    last = session.scalar(spoken.order_by(MessageRow.seq.desc()).limit(1))
+    if last and last.role == "staff" and last.text == response and last.seq > row.after_seq:
+        return
+    written = session.scalar(spoken.order_by(MessageRow.channel == "phone", MessageRow.seq.desc()).limit(1))
+    channel = written.channel if written else row.channel
+    message = messages.add(session, row.customer_id, "staff", response, channel, issue_id=row.issue_id, author=by)
+    outbox.publish(session, "reply.sent", message.id)
+    row.response, row.answered_at, row.assignee = response, row.answered_at or session.now, row.assignee or by
+    tickets.move(row, "waiting")
+    issue = issues.issue_of(issues.locked(session, row.issue_id))
+    issues.save(session, row.customer_id, issue.model_copy(update={"awaits_answer": "?" in response}))
+
+
+def _open_ticket(session: Transaction, ticket_id: str) -> TicketRow:
+    row = tickets.locked(session, ticket_id)
+    if row.status == "resolved":
+        raise Conflict("This ticket is resolved already.")
+    return row
+
+
+def _repeats(row: TicketRow, resolution: Resolution) -> bool:
+    same_verdict = (row.source_ids, row.successful) == (resolution.source_ids, resolution.successful)
+    return same_verdict and resolution.response in (None, row.response) and resolution.category in (None, row.category)

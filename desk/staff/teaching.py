@@ -1,0 +1,98 @@
+"""Reviews, proposals and knowledge gaps."""
+
+from sqlalchemy import select
+
+from tierone.desk.runtime.commands import command
+from tierone.desk.runtime.engine import Engine
+from tierone.desk.runtime.learning import Learning
+from tierone.domain.conversation.drafts import Draft
+from tierone.domain.errors import Conflict, Refused
+from tierone.domain.learning.sources import Source
+from tierone.domain.learning.teaching import Approval, Gap, Judgement, Proposal, Review
+from tierone.domain.pagination import PAGE_SIZE, Page
+from tierone.knowledge.learning.gaps import group
+from tierone.stores.conversations import issues
+from tierone.stores.escalation import tickets
+from tierone.stores.knowledge import sources
+from tierone.stores.learning import lessons, reviews
+from tierone.stores.sql.paging import page
+from tierone.stores.sql.tables import ProposalRow, ReviewRow
+
+_MOST_QUESTIONS = 2_000
+
+
+class Teaching:
+    def __init__(self, engine: Engine, learning: Learning) -> None:
+        self._engine, self._db, self._learning = engine, engine.db, learning
+
+    def reviews(self, cursor: str | None = None, limit: int = PAGE_SIZE) -> Page[Review]:
+        """Those still to be judged, the oldest first."""
+        with self._db.read() as session:
+            waiting = select(ReviewRow).where(ReviewRow.correct.is_(None))
+            return page(session, waiting, [ReviewRow.seq], reviews.review_of, cursor, limit)
+
+    def judge(self, review_id: str, judgement: Judgement) -> Review:
+        """A second verdict replaces the first."""
+        with self._db.write() as session:
+            row, named = reviews.get(session, review_id), judgement.source_ids
+            issue = issues.locked(session, row.issue_id)
+            sources.require(session, named)
+            if judgement.correct and named == [] and Draft.model_validate(row.draft).source_id:
+                raise Refused("An answer cannot be correct if no source answers the question: leave source_ids out.")
+            row.correct, row.source_ids = judgement.correct, named
+            issue.lessons_due += 1
+            review = reviews.review_of(row)
+        self._learning.learn_from([review.issue_id])
+        return review
+
+    def proposals(self, cursor: str | None = None, limit: int = PAGE_SIZE) -> Page[Proposal]:
+        with self._db.read() as session:
+            pending = select(ProposalRow).where(ProposalRow.status == "pending")
+            return page(session, pending, [ProposalRow.seq], _proposal_of, cursor, limit)
+
+    def approve(self, proposal_id: str, approval: Approval) -> Proposal:
+        """It becomes a source, with the customer's question as its first example."""
+        with self._engine.storage.locks.hold("knowledge"):
+            with self._db.read() as session:
+                row = lessons.proposal(session, proposal_id)
+            title, text = approval.title or row.title, approval.text or row.text
+            source = Source(id=f"resolution-{row.id}", title=title, text=text, type="resolution")
+            [analysis] = self._engine.library.index.add([source])
+            with self._db.write() as session:
+                issue = issues.locked(session, row.issue_id)
+                row = lessons.proposal(session, proposal_id)
+                if row.status == "pending":
+                    sources.save(session, source, analysis.model_dump())
+                    row.status, row.source_id = "approved", source.id
+                    issue.lessons_due += 1
+                elif row.status != "approved":
+                    raise Conflict(f"This proposal is {row.status} already.")
+        self._learning.learn_from([row.issue_id])
+        self._engine.catch_up()
+        return _proposal_of(row)
+
+    def reject(self, proposal_id: str) -> Proposal:
+        with self._db.write() as session:
+            issue = issues.locked(session, lessons.proposal(session, proposal_id).issue_id)
+            row = lessons.proposal(session, proposal_id)
+            if row.status == "approved":
+                raise Conflict(f"This proposal is approved already. Delete the source {row.source_id} instead.")
+            row.status = "rejected"
+            issue.lessons_due += 1
+        self._learning.learn_from([row.issue_id])
+        return _proposal_of(row)
+
+    @command
+    def gaps(self, limit: int = 50) -> list[Gap]:
+        """Questions that staff said nothing answers, and those of open tickets for which nothing was found."""
+        self._engine.refit()
+        library = self._engine.library
+        with self._db.read() as session:
+            unanswered = tickets.without_source(session, _MOST_QUESTIONS // 10)
+        known = library.matcher.gaps[-_MOST_QUESTIONS:]
+        questions = [*known, *unanswered]
+        return group(questions, library.question_vectors(questions))[:limit]
+
+
+def _proposal_of(row: ProposalRow) -> Proposal:
+    return Proposal.model_validate(row, from_attributes=True)

@@ -1,0 +1,1 @@
+"""These modules describe a conversation: its messages, issues, drafts and notices."""

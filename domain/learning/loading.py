@@ -1,0 +1,42 @@
+"""What is loaded from a team's files, and how that went."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from tierone.domain.conversation.inquiry import Channel
+from tierone.domain.fields import Email, Line, Moment, Name, Text
+
+DateOrder = Literal["dmy", "mdy"]
+
+
+class Ingested(BaseModel):
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    errors: list[str] = []
+    """One for each file that could not be read. What such a file gave before is kept."""
+    warnings: list[str] = []
+
+
+class PastTicket(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: Name
+    email: Email
+    text: Text
+    response: Text | None = None
+    created_at: Moment
+    source_ids: list[Name] | None = None
+    channel: Channel = "email"
+    category: Line | None = None
+    place: str = ""
+    """Its file and row, for messages."""
+
+
+class Imported(BaseModel):
+    added: int
+    known: int
+    verdicts: int
+    """Tickets that became evidence for the error budget."""

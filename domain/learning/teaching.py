@@ -1,0 +1,64 @@
+"""What staff and customers tell the agent about its answers."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from tierone.domain.conversation.inquiry import Citation
+from tierone.domain.fields import Line, Name, Text
+
+Satisfaction = Literal["satisfied", "neutral", "dissatisfied"]
+ProposalStatus = Literal["pending", "approved", "rejected", "withdrawn"]
+
+
+class Review(BaseModel):
+    """A sent answer, drawn at random for a spot check."""
+
+    id: str
+    issue_id: str
+    question: str
+    answer: str
+    sources: list[Citation]
+    confidence: float
+    chance: float = Field(description="The chance that it had of being drawn.")
+    correct: bool | None
+    source_ids: list[str] | None
+    created_at: datetime
+
+
+class Judgement(BaseModel):
+    correct: bool
+    source_ids: list[Name] | None = Field(None, max_length=20, description="What does answer it. Empty: nothing.")
+
+
+class Feedback(BaseModel):
+    satisfaction: Satisfaction
+    comment: Text | None = None
+
+
+class Proposal(BaseModel):
+    """A staff answer, cleaned of personal details, that waits to become knowledge."""
+
+    id: str
+    issue_id: str
+    status: ProposalStatus
+    question: str
+    title: str
+    text: str
+    source_id: str | None
+    created_at: datetime
+
+
+class Approval(BaseModel):
+    """Changes to make to a proposal as it is approved."""
+
+    title: Line | None = None
+    text: Text | None = None
+
+
+class Gap(BaseModel):
+    """Similar questions that nothing answered."""
+
+    size: int
+    questions: list[str] = Field(description="The most typical first.")

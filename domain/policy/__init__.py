@@ -1,0 +1,1 @@
+"""These rules decide when the agent answers and when it hands over."""

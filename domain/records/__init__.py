@@ -1,0 +1,1 @@
+"""These records are what the desk keeps and shows."""

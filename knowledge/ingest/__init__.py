@@ -1,0 +1,1 @@
+"""These modules turn files into sources, and sources into sections."""

@@ -1,0 +1,1 @@
+"""These modules read articles from Markdown, HTML, PDF, Word and text."""

@@ -1,0 +1,196 @@
+"""Markdown with the additions of site generators (MDX, Docusaurus, MkDocs, GitBook, Hugo) as plain HTML."""
+
+import re
+import tomllib
+from collections.abc import Collection, Sequence
+from html import escape
+from typing import Any
+
+import yaml
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, list_block
+from markdown_it.token import Token
+
+from tierone.knowledge.ingest.limits import MAX_NESTING
+
+_FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re.S | re.M)
+_CODE = re.compile(
+    r"^[ \t>]*(?:[-*+] +|\d+[.)] +)?(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}).*?(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
+    r"|(?<![`\\])(?P<ticks>`+)(?!`)(?:(?!\n\n).){1,2000}?(?<!`)(?P=ticks)(?!`)",
+    re.S | re.M,
+)
+_HELD = re.compile("\x02(\\d+)\x03")
+_EXPRESSION = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
+_PROPS = rf"""\s(?:[^<>"'{{]|"[^"]*+"|'[^']*+'|{_EXPRESSION})*+"""
+_TAG = re.compile(rf"(?<!\\)<(?P<end>/?)(?P<name>[A-Za-z][\w.-]*+)(?P<props>(?:{_PROPS})?/?)>")
+_INDENTED = re.compile(r"(?<=\n\n)(?: {4}|\t).*(?:\n(?: {4}|\t).*)*")
+_COMMENT = re.compile(r"(?<!\\)<!--.*?-->|\{/\*.*?\*/\}", re.S)
+_UNSEEN = re.compile(
+    r"^[ \t]*<(head|script|style)\b[^>]*>.*?</\1>|^[ \t]*</?>$"
+    r"|^import\s+(?:(?:[\w*, ]|\{[^{}]*\})+\sfrom\s+)?['\"][^'\"\n]+['\"];?[ \t]*$"
+    r"|^export (?:const|let|function|default) .*?(?=\n\n\S|\Z)"
+    r"|\{[\w.]+\([^{}\n]*\)\}"
+    r"|[ ]?(?<!\{)\{(?::[^{}\n]*|[ ]?[#.][A-Za-z][^{}\n]*)\}|^\[\[?(?:TOC|toc|_TOC_)\]\]?$",
+    re.S | re.M,
+)
+_ADMONITION = re.compile(
+    r'^(?P<indent>[ \t]*)(?::{3,} ?|(?:!!!|\?\?\?\+?) (?=[a-z][a-z -]*(?:"|$))|===\+? (?="))'
+    r"(?P<kind>[\w-]*)(?P<title>.*)$",
+    re.M,
+)
+_FORMATTING = re.compile(
+    r"(?<!\\)<(?:br ?/?>|img |/(?:p|div|span|a|b|i|em|strong|li|td|h\d|summary|kbd|[A-Z][a-z]\w+)>)"
+)
+_CODE_COMPONENT = re.compile(r"<CodeBlock\b[^>]*>\s*\{`(.*?)`\}\s*</CodeBlock>", re.S)
+_ALERT = re.compile(r"^([ \t]*> ?)\[!(\w+)\][-+]?", re.M)
+_SHORTCODE = re.compile(r"^([ \t]*)(\{%.*?%\}|\{\{[<%].*?[>%]\}\})[ \t]*$", re.M)
+_LABEL = re.compile(r"""\b(?:label|title|summary|question|caption)=(?:"([^"]*)"|'([^']*)')""")
+_CALLOUTS = {"note", "tip", "info", "warning", "caution", "danger", "important"}
+_UNCLOSED_TAGS = {"br", "hr", "img", "p", "li", "wbr"}
+_WRAPPERS = {"div", "details", "summary", "section", "center", "figure"}
+
+
+def front_matter(text: str) -> tuple[dict[str, Any], str]:
+    """The settings at the top of a page, in YAML or TOML, and the text after them."""
+    match = _FRONT_MATTER.match(text)
+    if not match:
+        return {}, text
+    try:
+        settings = tomllib.loads(match[2]) if match[1] == "+++" else yaml.load(match[2], yaml.BaseLoader)
+    except (yaml.YAMLError, tomllib.TOMLDecodeError):
+        # Such as an unquoted colon in a title, which is no reason to lose the article.
+        settings = {key: value.strip("\"' ") for key, value in re.findall(r"(?m)^(\w+) ?[:=](.*)", match[2])}
+    if isinstance(settings, dict | None):
+        return {key.lower(): value for key, value in (settings or {}).items()}, text[match.end() :]
+    return {}, text
+
+
+def has_additions(text: str) -> bool:
+    """Whether text is formatted with more than Markdown. A lone <script> or <meta> is rather a sample to be pasted."""
+    if not re.search(r"<|\{[%#]|:::|!!!|\?\?\?|=== |\[!", text):
+        return False
+    prose = _CODE.sub("code", text)
+    return any(pattern.search(prose) for pattern in (_FORMATTING, _ADMONITION, _ALERT, _SHORTCODE, _COMMENT))
+
+
+def to_html(text: str, *, keep_lines: bool = False) -> str:
+    """Raises RecursionError if lists or quotes are nested deeper than the limit."""
+    plain, has_indented_code = _standard(text)
+    parser = MarkdownIt("js-default", {"html": True, "breaks": keep_lines})
+    if not has_indented_code:
+        parser.disable("code")
+        parser.block.ruler.at("list", _list_at_any_indent, {"alt": ["paragraph", "reference", "blockquote"]})
+    parser.add_render_rule("fence", _titled_code)
+    tokens = parser.parse(plain)
+    for token in tokens:
+        if token.level >= MAX_NESTING - 1:
+            raise RecursionError
+        # Unlike CommonMark, MDX reads the Markdown inside a block of HTML.
+        if token.type == "html_block" and "<pre" not in token.content:
+            token.content = parser.renderInline(" ".join(token.content.split()))
+    return str(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _titled_code(renderer: object, tokens: Sequence[Token], index: int, *unused: object) -> str:
+    """A sample's title is often all that tells a request from its response."""
+    title = _label(tokens[index].info)
+    return f"<p>{escape(_labelled('', title))}</p><pre>{escape(tokens[index].content)}</pre>"
+
+
+def _list_at_any_indent(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """CommonMark takes an item that is indented by four spaces for more text of the item above."""
+    indent, state.listIndent = state.listIndent, -1
+    found = list_block(state, start, end, silent)
+    state.listIndent = indent
+    return found
+
+
+def _standard(text: str) -> tuple[str, bool]:
+    """The text without additions, and whether indented lines in it are code. Code is set aside meanwhile."""
+    code: list[str] = []
+
+    def hold(match: re.Match[str]) -> str:
+        code.append(match[0])
+        return f"\x02{len(code) - 1}\x03"
+
+    text = _CODE_COMPONENT.sub("\n```\n\\1\n```\n", text.replace("\x02", ""))
+    prose = _CODE.sub(hold, text)
+    # What stands inside components and admonitions is indented without being code.
+    has_indented_code = not (_ADMONITION.search(prose) or re.search(r"(?m)^ {0,3}</(?:[A-Z]|div|details)", prose))
+    if has_indented_code:
+        prose = _INDENTED.sub(lambda lines: lines[0] if _in_list(lines) else hold(lines), prose)
+    plain = _without_additions(_UNSEEN.sub("", _COMMENT.sub("", prose)))
+    # Indented code may hold backticks that were set aside before it.
+    for _ in range(2):
+        plain = _HELD.sub(lambda match: code[int(match[1])], plain)
+    return plain, has_indented_code
+
+
+def _in_list(indented: re.Match[str]) -> bool:
+    """Whether indented lines continue a list item, going by the last line before them that is not indented."""
+    before = indented.string[max(0, indented.start() - 5000) : indented.start()].split("\n")
+    return bool(re.match(r" *(?:[-*+]|\d+[.)])\s", next((x for x in reversed(before) if x[:2].strip()), "")))
+
+
+def _without_additions(prose: str) -> str:
+    prose = _ADMONITION.sub(lambda match: _labelled(match["indent"], _admonition_label(match)), prose)
+    prose = _ALERT.sub(lambda match: f"{match[1]}{match[2].capitalize()}:", prose)
+    prose = _SHORTCODE.sub(lambda match: _labelled(match[1], _label(match[2])), prose)
+    prose = re.sub(r"\{(['\"]) \1\}", " ", prose)
+    closed = _closed_tags(prose)
+    return _TAG.sub(lambda tag: _plain_tag(tag, closed), prose)
+
+
+def _admonition_label(match: re.Match[str]) -> str:
+    title = match["title"].strip().removeprefix("[").removesuffix("]") if match["title"][:1] == "[" else match["title"]
+    title = title.partition('"')[2] if title.endswith('"') and ":::" not in match[0] else title
+    return title.strip(' "') or match["kind"].capitalize()
+
+
+def _label(props: str) -> str:
+    match = _LABEL.search(props)
+    return (match[1] or match[2] or "") if match else ""
+
+
+def _labelled(indent: str, label: str) -> str:
+    """A paragraph of its own, whose colon keeps it with what it introduces."""
+    return f"\n{indent}{label}{'' if label[-1] in '.:?!' else ':'}\n" if label else ""
+
+
+def _closed_tags(prose: str) -> set[str]:
+    return set(re.findall(r"(?<!\\)</([\w.-]+)\s*>", prose))
+
+
+def _is_markup(tag: re.Match[str], closed: Collection[str]) -> bool:
+    """Tells tags from placeholders such as <your domain>, which nothing closes."""
+    name, props = tag["name"], tag["props"].strip()
+    return name in closed or name.lower() in _UNCLOSED_TAGS or props.endswith("/") or '="' in props
+
+
+def _plain_tag(tag: re.Match[str], closed: Collection[str]) -> str:
+    if not _is_markup(tag, closed):
+        return tag[0] if tag.string[tag.start() - 2 : tag.start()] == "](" else escape(tag[0], quote=False)
+    name, props = tag["name"], " ".join(re.sub(rf"[\w-]+={_EXPRESSION}", "", tag["props"]).split())
+    before = tag.string[tag.string.rfind("\n", 0, tag.start()) + 1 : tag.start()]
+    if name[0].isupper() and not (name.isupper() and name.isalnum() and name != "FAQ"):
+        return _component(tag, props, None if before.strip() else before)
+    plain = f"<{tag['end']}{name} {props}>".replace(" >", ">")
+    # Markdown is only read inside a tag if an empty line follows it.
+    return f"{plain}\n\n{before}" if name in _WRAPPERS and not before.strip() else plain
+
+
+def _component(tag: re.Match[str], props: str, indent: str | None) -> str:
+    """What a JSX component leaves behind: its label and its children. `indent` is None within a line."""
+    name = tag["name"]
+    if name == "Link":
+        return "</a>" if tag["end"] else f"<a {props.replace('to=', 'href=', 1)}>"
+    if props.endswith("/"):
+        # A bare badge in a line, such as <Required />, is its own text.
+        is_badge = indent is None and props == "/" and re.fullmatch("[A-Z][a-z]+", name)
+        return f"({name.lower()})" if is_badge else ""
+    if indent is None or tag["end"]:
+        return "" if indent is None else "\n"
+    label = _label(props) or (name if name.lower() in _CALLOUTS else "")
+    if not label and name == "TabItem":
+        label = _label(props.replace("value=", "label="))
+    return f"{_labelled(indent, label)}\n{indent}"

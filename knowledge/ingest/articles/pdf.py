@@ -1,0 +1,148 @@
+"""A PDF as Markdown. It holds only lines at positions, so headings, paragraphs and lists are told by their look."""
+
+import io
+import logging
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from html import escape
+from itertools import pairwise
+from pathlib import Path
+
+from pdfminer.high_level import extract_pages
+from pdfminer.layout import LAParams, LTChar, LTContainer, LTPage, LTTextLine
+
+from tierone.knowledge.ingest.limits import parsing, read_bytes
+
+# It warns of every flaw in a font, none of which a user can act on.
+logging.getLogger("pdfminer").setLevel(logging.ERROR)
+
+_BULLET = re.compile(r"(?:[•◦▪●○■\uf0b7\uf0a7]|\(cid:\d+\)|[-–*](?= )) *")
+_ITEM = re.compile(r"(?:-|\d{1,2}[.)]) ")
+_PAGE_NUMBER = re.compile(r"(?i)(?:page |- )?\d+(?: ?(?:of|/) ?\d+| -)?")
+_MARGIN = 0.1
+
+
+@dataclass(frozen=True)
+class _Line:
+    text: str
+    page: int
+    left: float
+    right: float
+    bottom: float
+    size: int
+    is_bold: bool
+    in_margin: bool
+    is_row: bool = False
+
+
+def pdf_to_markdown(path: Path) -> str:
+    file = io.BytesIO(read_bytes(path))
+    with parsing(path, "a PDF"):
+        pages = extract_pages(file, laparams=LAParams(all_texts=True))
+        lines = _without_running_lines([line for page in pages for line in _in_rows(list(_lines(page)), page.width)])
+    if not lines:
+        return ""
+    body_size = Counter(line.size for line in lines for _ in line.text).most_common(1)[0][0]
+    sizes = sorted({line.size for line in lines if line.size > body_size}, reverse=True)
+    margin = min(line.left for line in lines)
+    return "\n\n".join(_markdown(paragraph, sizes, margin) for paragraph in _paragraphs(lines))
+
+
+def _text_lines(item: object) -> Iterator[LTTextLine]:
+    if isinstance(item, LTTextLine):
+        yield item
+    elif isinstance(item, LTContainer):
+        for child in item:
+            yield from _text_lines(child)
+
+
+def _lines(page: LTPage) -> Iterator[_Line]:
+    for line in _text_lines(page):
+        letters = [letter for letter in line if isinstance(letter, LTChar)]
+        # NFKC takes ligatures apart, so that "ﬁle" is found as "file".
+        text = re.sub("[\ufb00-\ufb06]", lambda match: unicodedata.normalize("NFKC", match[0]), line.get_text())
+        text = " ".join(text.split())
+        if bullet := _BULLET.match(text):
+            text = f"- {text[bullet.end() :]}"
+        elif re.match(r"\d\d? ", text) and _has_gap(letters):
+            text = text.replace(" ", ". ", 1)
+        if letters and text:
+            size = Counter(round(letter.size) for letter in letters).most_common(1)[0][0]
+            is_bold = all("bold" in str(letter.fontname).lower() for letter in letters)
+            in_margin = not _MARGIN * page.height < line.y0 < (1 - _MARGIN) * page.height
+            yield _Line(text, page.pageid, line.x0, line.x1, line.y0, size, is_bold, in_margin)
+
+
+def _has_gap(letters: list[LTChar]) -> bool:
+    """Whether a line's opening number is set apart by more than a space, as a step's is."""
+    return any(right.x0 - left.x1 > left.size / 2 for left, right in pairwise(letters[:3]))
+
+
+def _in_rows(lines: list[_Line], page_width: float) -> list[_Line]:
+    """pdfminer reads down each column. That is right for two columns of prose, and wrong for tables and bullets."""
+    if sum(line.left > 0.45 * page_width and len(line.text) > 30 for line in lines) > len(lines) / 4:
+        return lines
+    rows: list[list[_Line]] = []
+    for line in sorted(lines, key=lambda line: -line.bottom):
+        if rows and rows[-1][0].bottom - line.bottom < line.size / 2:
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return [_joined(sorted(row, key=lambda line: line.left)) for row in rows]
+
+
+def _joined(row: list[_Line]) -> _Line:
+    first, *rest = row
+    if len(rest) == 1 and re.fullmatch(r"- |\d{1,2}[.)]?", first.text):
+        marker = first.text if first.text == "- " else f"{first.text.rstrip('.)')}. "
+        return replace(rest[0], text=marker + rest[0].text, left=first.left)
+    return replace(first, text=" | ".join(cell.text for cell in row), is_row=True) if rest else first
+
+
+def _without_running_lines(lines: list[_Line]) -> list[_Line]:
+    """Drops page numbers, and the headers and footers that most pages repeat."""
+
+    def shape(line: _Line) -> tuple[str, int]:
+        return re.sub(r"\d+", "0", line.text), round(line.bottom)
+
+    repeats = Counter(shape(line) for line in lines if line.in_margin)
+    most = max(1, len({line.page for line in lines}) / 2)
+    return [x for x in lines if not (x.in_margin and (repeats[shape(x)] > most or _PAGE_NUMBER.fullmatch(x.text)))]
+
+
+def _paragraphs(lines: list[_Line]) -> list[list[_Line]]:
+    right_edge = max(line.right for line in lines)
+    paragraphs = [[lines[0]]]
+    for line in lines[1:]:
+        if _continues(paragraphs[-1][-1], line, right_edge):
+            paragraphs[-1].append(line)
+        else:
+            paragraphs.append([line])
+    return paragraphs
+
+
+def _continues(above: _Line, line: _Line, right_edge: float) -> bool:
+    if _ITEM.match(line.text) or above.is_row or line.is_row or above.size != line.size:
+        return False
+    if line.text[0].islower() and above.text[-1] not in ".:!?":
+        return True
+    is_close = above.page == line.page and 0 < above.bottom - line.bottom < 1.7 * line.size
+    # A line was wrapped only if the next word had no room on it.
+    was_full = above.right + (len(line.text.split()[0]) + 2) * line.size * 0.6 > right_edge
+    return is_close and was_full and above.is_bold == line.is_bold
+
+
+def _markdown(paragraph: list[_Line], heading_sizes: list[int], margin: float) -> str:
+    first = paragraph[0]
+    text = escape(re.sub(r"(?<=\w-)\n", "", "\n".join(line.text for line in paragraph)).replace("\n", " "), quote=False)
+    text = re.sub(r"[*_`\\]|^#", r"\\\g<0>", text)
+    if first.is_row:
+        return f"- {text}"
+    if len(text) < 120 and first.size in heading_sizes:
+        return f"{'#' * min(heading_sizes.index(first.size) + 1, 5)} {text}"
+    if _ITEM.match(text):
+        return f"   {text}" if text[0] == "-" and first.left > margin + first.size else text
+    return f"###### {text}" if first.is_bold and len(text) < 120 and text[-1] not in ".:" else text

@@ -1,0 +1,1 @@
+"""These modules read rows from JSON Lines, CSV and Excel."""

@@ -1,0 +1,1 @@
+"""These modules improve the search from what staff did."""

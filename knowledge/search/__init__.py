@@ -1,0 +1,1 @@
+"""These modules find the knowledge that answers a question."""

@@ -1,0 +1,44 @@
+"""The sources as search sees them, in memory."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from tierone.domain.conversation.inquiry import Citation
+from tierone.knowledge.search.words_index import WordsIndex
+from tierone.models.text.embedder import Vectors
+from tierone.models.text.words import term_counts
+
+
+@dataclass(frozen=True)
+class Entry:
+    citation: Citation
+    digest: str
+    updated_at: datetime
+    questions: list[str]
+    chunk_keys: list[str]
+    opening: Vectors
+    """The vector of its first chunk, which says what the whole is about."""
+    words: csr_array
+
+    @property
+    def examples(self) -> list[str]:
+        """The title counts as one, so that a source with no questions still competes."""
+        return list(dict.fromkeys(filter(None, [self.citation.title, *self.questions])))
+
+
+class Catalogue:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self.entries = entries
+        self.place = {entry.citation.id: number for number, entry in enumerate(entries)}
+        self.openings = np.array([entry.opening for entry in entries])
+        self.words = WordsIndex(vstack([term_counts([]), *(entry.words for entry in entries)], format="csr"))
+        owners = defaultdict(list)
+        for number, entry in enumerate(entries):
+            for key in entry.chunk_keys:
+                owners[key].append(number)
+        self.owners = dict(owners)

@@ -1,0 +1,58 @@
+"""Keeping Chroma in step with SQL.
+
+Vectors are written before the rows that name them and removed after, and search ignores a vector that no row names.
+So a crash at any point leaves the old knowledge or the new.
+"""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from chromadb.api import ClientAPI
+
+from tierone.domain.learning.sources import Source
+from tierone.knowledge.ingest.chunks import Analysis, analyse
+from tierone.models.text.embedder import Embedder, Vectors
+from tierone.stores.knowledge.vectors import VectorShelf, key_of
+
+
+class Index:
+    def __init__(self, client: ClientAPI, embedder: Embedder) -> None:
+        self.embedder = embedder
+        # Another embedder gets collections of its own, which are filled from SQL.
+        self.chunks = VectorShelf(client, f"chunks-{embedder.fingerprint}", searchable=True)
+        self.examples = VectorShelf(client, f"examples-{embedder.fingerprint}", searchable=False)
+
+    def add(self, sources: Sequence[Source]) -> list[Analysis]:
+        analysed = [analyse(source) for source in sources]
+        self._fill(self.chunks, [text for _, texts in analysed for text in texts])
+        self._fill(self.examples, [text for source in sources for text in (source.title, *source.questions) if text])
+        return [analysis for analysis, _ in analysed]
+
+    def chunk_vectors(self, texts: Sequence[str]) -> Vectors:
+        return self._vectors(self.chunks, texts)
+
+    def example_vectors(self, texts: Sequence[str]) -> Vectors:
+        return self._vectors(self.examples, texts)
+
+    def keep_only(self, chunk_keys: Collection[str], examples: Collection[str]) -> None:
+        self.chunks.remove(list(self.chunks.keys().difference(chunk_keys)))
+        self.examples.remove(list(self.examples.keys().difference(map(key_of, examples))))
+
+    def copy_to(self, other: "Index") -> None:
+        self.chunks.copy_to(other.chunks)
+        self.examples.copy_to(other.examples)
+
+    def _fill(self, shelf: VectorShelf, texts: Sequence[str]) -> None:
+        by_key = {key_of(text): text for text in texts}
+        missing = sorted(shelf.missing(list(by_key)))
+        shelf.put(missing, self.embedder.embed_all([by_key[key] for key in missing]))
+
+    def _vectors(self, shelf: VectorShelf, texts: Sequence[str]) -> Vectors:
+        """From Chroma, which is given any that it lacks."""
+        keys = [key_of(text) for text in texts]
+        found = shelf.get(keys)
+        if missing := {key: text for key, text in zip(keys, texts, strict=True) if key not in found}:
+            vectors = self.embedder.embed_all(list(missing.values()))
+            shelf.put(list(missing), vectors)
+            found.update(zip(missing, vectors, strict=True))
+        return np.array([found[key] for key in keys], np.float32).reshape(-1, self.embedder.size)

@@ -1,0 +1,112 @@
+"""Hybrid search over one fixed state of the knowledge: words, embeddings and example questions."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+
+from tierone.domain.conversation.inquiry import Citation
+from tierone.knowledge.search.catalogue import Catalogue
+from tierone.knowledge.search.examples import Examples, Numbers, TextTable, top
+from tierone.knowledge.search.relevance import FEATURES, Weights, blend, relevance
+from tierone.models.text.embedder import Vectors
+from tierone.models.text.words import term_counts
+
+_BY_WORDS = 30
+# A source that is this near to an unanswered question, and newer than it, may be the answer that was missing.
+_FILLS_GAP = 0.55
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A customer's question, with the source that answers it, or nothing if staff said that none does."""
+
+    text: str
+    source_id: str | None
+    learned_at: datetime
+    imported: bool = False
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    vector: Vectors
+    chunks: Mapping[str, float]
+    """The nearest chunks' keys, with their cosines."""
+
+
+class Matcher:
+    """Never changes once built, so that a refit can be swapped in while turns use the old one."""
+
+    def __init__(
+        self, catalogue: Catalogue, lessons: Sequence[Lesson], known: TextTable, embed: Callable[[list[str]], Vectors]
+    ) -> None:
+        self.catalogue, self.lessons = catalogue, lessons
+        pairs = [(text, number) for number, entry in enumerate(catalogue.entries) for text in entry.examples]
+        pairs += [(one.text, catalogue.place[one.source_id]) for one in lessons if one.source_id in catalogue.place]
+        pairs = list(dict.fromkeys(pairs))
+        gaps = [lesson for lesson in lessons if lesson.source_id is None]
+        self.texts = known.holding([text for text, _ in pairs] + [gap.text for gap in gaps], embed)
+        labels = np.array([label for _, label in pairs], np.intp)
+        self.gaps = _still_open(gaps, self.texts.vectors, labels, catalogue)
+        table = self.texts
+        if len(self.gaps) < len(gaps):
+            table = table.holding([*table.texts[: len(pairs)], *self.gaps], embed)
+        sources = len(catalogue.entries)
+        self.examples = Examples(table, np.append(labels, [sources] * len(self.gaps)).astype(np.intp), sources)
+
+    def search(self, query: Query, count: int, ranking: Weights, without: Collection[str] = ()) -> list[Citation]:
+        places, evidence = self.evidence(query, count, without)
+        if not len(places):
+            return []
+        chances = relevance(evidence, ranking)
+        return [
+            self.catalogue.entries[places[row]].citation.model_copy(update={"relevance": round(float(chances[row]), 5)})
+            for row in np.argsort(-chances, kind="stable")[:count]
+        ]
+
+    def evidence(self, query: Query, count: int = 0, without: Collection[str] = ()) -> tuple[Numbers, Weights]:
+        """The places of the candidates, and a row of features for each of them and then for "nothing"."""
+        catalogue, nothing = self.catalogue, len(self.catalogue.entries)
+        if not nothing:
+            return np.empty(0, np.intp), np.empty((0, 0))
+        words = term_counts([query.text])
+        by_words, by_example_words = catalogue.words.scores(words), self.examples.words.scores(words)
+        vote = self.examples.vote(query.text, query.vector)
+        by_chunk = np.zeros(nothing)
+        for key, cosine in query.chunks.items():
+            for place in catalogue.owners.get(key, ()):
+                by_chunk[place] = max(by_chunk[place], cosine)
+        found = [np.flatnonzero(by_chunk), vote.labels, top(by_words + by_example_words, max(count, _BY_WORDS))]
+        excluded = [nothing, *(catalogue.place[key] for key in without if key in catalogue.place)]
+        places = np.setdiff1d(np.concatenate(found), excluded)
+        opening = catalogue.openings[places] @ query.vector
+        columns = {
+            "best_chunk": np.append(np.maximum(by_chunk[places], opening), 0),
+            "opening": np.append(opening, 0),
+            "words": np.append(by_words[places], 0),
+            "example_words": np.append(by_example_words[places], 0),
+            "vote": vote.shares[[*places, nothing]],
+            "log_vote": np.append(np.log1p(20 * vote.shares[places].clip(0)), 0),
+            "nearest_example": np.append(vote.nearest[places], 0),
+            "log_examples": np.append(np.log1p(self.examples.counts[places]), 0),
+            "nothing": np.append(np.zeros(len(places)), 1),
+        }
+        return places, blend(np.column_stack([columns[name] for name in FEATURES]), vote.density)
+
+
+def _still_open(gaps: Sequence[Lesson], vectors: Vectors, labels: Numbers, catalogue: Catalogue) -> list[str]:
+    """`vectors` holds a row for each label, and then one for each gap."""
+    if not gaps or not catalogue.entries:
+        return [gap.text for gap in gaps]
+    changed = np.array([entry.updated_at.timestamp() for entry in catalogue.entries])
+    changed = np.append(changed[labels], changed)
+    newer = changed > min(gap.learned_at.timestamp() for gap in gaps)
+    answers = np.vstack([vectors[: len(labels)][newer[: len(labels)]], catalogue.openings[newer[len(labels) :]]])
+    changed = changed[newer]
+    return [
+        gap.text
+        for gap, vector in zip(gaps, vectors[len(labels) :], strict=True)
+        if not np.any((answers @ vector >= _FILLS_GAP) & (changed > gap.learned_at.timestamp()))
+    ]

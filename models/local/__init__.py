@@ -1,0 +1,1 @@
+"""The local models run on this machine and need no key."""

@@ -1,0 +1,155 @@
+"""The local classifier: category, sentiment, urgency, signals and entities."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import get_args
+
+import numpy as np
+
+from tierone.domain.conversation.entities import find_entities
+from tierone.domain.conversation.intent import ESCALATING_SIGNALS, Intent, Reading, Sentiment, Signal, Urgency
+from tierone.domain.settings.categories import BUILT_IN, Category
+from tierone.models.local.head import Features, Head, best, read_examples
+from tierone.models.local.team_examples import TeamExamples
+from tierone.models.text.embedder import Embedder, Vectors
+from tierone.models.text.words import pack, sentences
+
+# The chance from which a label applies. It is lower where a miss costs more than a false alarm.
+_USUAL_CUT = 0.5
+_CUTS = {"asked_for_human": 0.25, "security": 0.4, "legal": 0.4, "unhappy": 0.35, "greeting": 0.6, "vague": 0.6}
+
+# One clause is enough for these, and the rest of a message can drown it out.
+_ANYWHERE = (*ESCALATING_SIGNALS, "answer_failed", "needs_action")
+_CLAUSE_END = re.compile(r"[,;:]\s|\s(?:[-–—]+|and|but|or|so|because)\s", re.I)
+# A clause out of context can mislead ("how do I cancel and get a refund"), so the whole message keeps a say.
+_SAY_OF_WHOLE = 0.25
+_LEAST_DOUBT = 0.015
+# A long message says little as a whole, so a sentence counts alone. With many come many chances to be wrong.
+_SENTENCE_DISCOUNT = 0.7
+_WHOLE_MESSAGE_ONLY = ("greeting", "thanks", "vague", "follow_up")
+_LONG = 120
+_MOST_READ, _MOST_SKIMMED = 12, 300
+
+
+class Classifier:
+    def __init__(self, embedder: Embedder, categories: Mapping[str, Category]) -> None:
+        self._embedder, self._categories = embedder, categories
+        self._from_settings = [
+            (text, name)
+            for name, category in categories.items()
+            for text in [*category.examples, *([category.description] if name not in BUILT_IN else [])]
+            if text
+        ]
+        self._head = built_in_head(embedder)
+        self._ordinary = built_in_examples(embedder)[0].vectors.mean(axis=0)
+        self.learn([])
+
+    def learn(self, corrections: Sequence[tuple[str, str]]) -> None:
+        """Take in these texts, the latest first, with the categories that staff gave them. They replace the last."""
+        examples = [(text, name) for text, name in corrections if name in self._categories] + self._from_settings
+        vectors = np.array([self._embedder.embed(plain(text)) for text, _ in examples])
+        self._team = TeamExamples([name for _, name in examples], vectors, self._ordinary) if examples else None
+
+    def read(self, text: str) -> Reading:
+        words = plain(text)
+        chances = self._chances(words)
+        found = {label for label, chance in chances.items() if chance >= _cut(label)}
+        if {"thanks", "answer_failed"} <= found:
+            # They exclude each other, yet share most of their words: "Thanks, that worked", "Thanks, that didn't".
+            found.remove(min("thanks", "answer_failed", key=chances.__getitem__))
+        category, confidence = self._category(words, chances)
+        intent = Intent(
+            category=category,
+            confidence=round(confidence, 3),
+            sentiment=_sentiment(found),
+            urgency=_urgency(found),
+            entities=find_entities(text),
+            signals=[signal for signal in get_args(Signal) if signal in found],
+        )
+        return Reading(intent=intent, language="und" if "other_language" in found else "en")
+
+    def _category(self, text: str, chances: Mapping[str, float]) -> tuple[str, float]:
+        built_in = best(chances, "category")
+        if not (team := self._team):
+            return built_in
+        vector = self._embedder.embed(text)
+        # A complaint is one whatever its topic, and must reach a person.
+        return team.reworded(vector) or (built_in[0] != "complaint" and team.topic(vector)) or built_in
+
+    def _chances(self, text: str) -> dict[str, float]:
+        (whole,) = self._head.chances([text])
+        chances, parts = dict(whole), sentences(text)
+        if len(text) > _LONG and len(parts) > 1:
+            read = self._read_parts(parts)
+            for label in (*_ANYWHERE, "high"):
+                chances[label] = max(whole[label], _SENTENCE_DISCOUNT * max(part[label] for part in read))
+            for label in _WHOLE_MESSAGE_ONLY:
+                chances[label] *= all(best(part, "category")[0] == "other" for part in read)
+        # Most messages leave no doubt that a clause could settle, and are read only once.
+        unsure = [label for label in _ANYWHERE if whole[label] >= _LEAST_DOUBT]
+        doubted = [label for label in unsure if chances[label] < _cut(label) <= _blend(whole[label], 1)]
+        if doubted and (clauses := _clauses(parts)) not in ([], [text]):
+            read = self._read_parts(clauses)
+            for label in doubted:
+                chances[label] = _blend(whole[label], max(part[label] for part in read))
+        return chances
+
+    def _read_parts(self, parts: list[str]) -> list[dict[str, float]]:
+        """The chances of the most telling parts, which bounds the work for a text of any length."""
+        if len(parts) > _MOST_SKIMMED:
+            parts = pack(parts, 2 * sum(len(part) + 1 for part in parts) // _MOST_SKIMMED)
+        if len(parts) > _MOST_READ:
+            telling = np.argsort(-self._head.skim(parts, (*_ANYWHERE, "high")))
+            parts = [parts[place] for place in telling[:_MOST_READ]]
+        return self._head.chances(parts)
+
+
+def _cut(label: str) -> float:
+    return _CUTS.get(label, _USUAL_CUT)
+
+
+def _blend(whole: float, clause: float) -> float:
+    return float(whole**_SAY_OF_WHOLE * clause ** (1 - _SAY_OF_WHOLE))
+
+
+def plain(text: str) -> str:
+    """Decorative letters and a phone's curly apostrophes, as the examples spell them."""
+    return unicodedata.normalize("NFKC", text).replace("’", "'")
+
+
+def _clauses(parts: list[str]) -> list[str]:
+    clauses = [clause.strip() for part in parts for clause in _CLAUSE_END.split(part)]
+    return list(dict.fromkeys([*parts, *(clause for clause in clauses if " " in clause)]))
+
+
+def _sentiment(found: set[str]) -> Sentiment:
+    if "frustrated" in found:
+        return "frustrated"
+    return "negative" if "unhappy" in found else "positive" if "positive" in found else "neutral"
+
+
+def _urgency(found: set[str]) -> Urgency:
+    return "high" if "high" in found else "medium" if "pressing" in found else "low"
+
+
+def _labels(row: Mapping[str, str]) -> set[str]:
+    """Sentiment and urgency are steps of a scale, so a higher step also carries the lower one's label."""
+    steps = {"frustrated": ["unhappy", "frustrated"], "negative": ["unhappy"], "positive": ["positive"]}
+    steps |= {"high": ["pressing", "high"], "medium": ["pressing"]}
+    signals = set(row["signals"].split(",")) - {"-"}
+    return {f"category:{row['category']}", *steps.get(row["sentiment"], []), *steps.get(row["urgency"], []), *signals}
+
+
+@cache
+def built_in_examples(embedder: Embedder) -> tuple[Features, dict[str, Vectors]]:
+    rows = read_examples("messages")
+    texts, labels = [row["text"] for row in rows], [_labels(row) for row in rows]
+    targets = {name: np.array([name in own for own in labels], np.float32) for name in sorted(set().union(*labels))}
+    return Features.packaged("messages", embedder, texts), targets
+
+
+@cache
+def built_in_head(embedder: Embedder) -> Head:
+    return Head("messages", embedder, *built_in_examples(embedder))

@@ -1,0 +1,1 @@
+"""The remote model reads and writes through Groq."""

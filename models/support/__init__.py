@@ -1,0 +1,1 @@
+"""The support check decides in code whether a written draft says only what its sources say."""

@@ -1,0 +1,1 @@
+"""These modules turn text into sentences, terms and vectors."""

@@ -1,0 +1,1 @@
+"""These modules check, limit and record each request."""

@@ -1,0 +1,68 @@
+"""Recording who did what, for every route that changes or exports something."""
+
+from collections.abc import AsyncIterator
+
+from anyio import to_thread
+from fastapi import Depends, Request
+
+from tierone.desk.desk import Desk
+from tierone.domain.fields import normal_email, storable
+from tierone.domain.records.customers import customer_id
+from tierone.server.middleware.auth import READING, Staff, TheDesk
+
+# These change nothing, or write a fuller entry themselves.
+_UNRECORDED = {"search_list", "summarise_customer", "add_staff", "change_staff", "remove_staff", "change_password"}
+_EXPORTS = {"export_customer", "get_conversation"}
+# From an API key these are the customers' own traffic, which would bury what staff did.
+_TRAFFIC = {"/v1/mail", "/v1/interactions", "/escalate/{email}", "/v1/issues/{id}/feedback"}
+# Fields of a JSON body that are worth keeping, and hold no customer's words.
+_QUOTED = {
+    "pin_threshold": ["threshold"],
+    "change_automation": ["max_wrong_rate", "draft_only"],
+    "add_key": ["name", "scope"],
+    "change_ticket": ["assignee", "category", "priority"],
+    "judge_review": ["correct"],
+    "set_outcome": ["outcome"],
+}
+
+
+def describe(request: Request, *, subject: str = "", **details: object) -> None:
+    """For a route whose name and path do not say it all. Give it no customer's address or words."""
+    request.state.audit = {"subject": subject, "detail": _listed(details)}
+
+
+async def _audited(request: Request, desk: TheDesk, caller: Staff) -> AsyncIterator[None]:
+    """What was refused raises at the `yield`, and so leaves no entry."""
+    yield
+    route = request.scope["route"]
+    is_traffic = route.path in _TRAFFIC and not hasattr(request.state, "session")
+    if route.name in _UNRECORDED or is_traffic or (request.method in READING and route.name not in _EXPORTS):
+        return
+    told = getattr(request.state, "audit", {})
+    detail = told.get("detail") or (
+        await _quoted(request, _QUOTED[route.name]) if route.name in _QUOTED and not told else ""
+    )
+    subject = told.get("subject") or await to_thread.run_sync(_subject, desk, request)
+    await to_thread.run_sync(desk.staff.record, caller.name, route.name, subject, detail)
+
+
+AUDITED = Depends(_audited, scope="function")
+
+
+async def _quoted(request: Request, fields: list[str]) -> str:
+    body = await request.json()
+    return _listed({name: body[name] for name in fields if name in body})
+
+
+def _listed(details: dict[str, object]) -> str:
+    return str(storable(", ".join(f"{name.replace('_', ' ')}: {value}" for name, value in details.items())))[:1_000]
+
+
+def _subject(desk: Desk, request: Request) -> str:
+    """An address or a conversation's id, which its caller chose, is replaced by the customer's id."""
+    given = {name: str(storable(value)).strip() for name, value in request.path_params.items()}
+    if "email" in given:
+        return customer_id(normal_email(given["email"]))
+    if request.scope["path"].startswith("/v1/conversations/"):
+        return desk.views.owner_of(given["id"])
+    return given.get("id") or given.get("category", "")

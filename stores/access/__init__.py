@@ -1,0 +1,1 @@
+"""These stores keep staff accounts, API keys and the audit trail."""

@@ -1,0 +1,1 @@
+"""These stores keep customers and all that they have said."""

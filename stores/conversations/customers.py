@@ -1,0 +1,80 @@
+"""Customers and unverified conversations."""
+
+from datetime import datetime
+
+from sqlalchemy import bindparam, func, select, update
+
+from tierone.domain.errors import NotFound
+from tierone.domain.records.customers import Context, Profile, customer_id, visitor_id
+from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.shared import insert
+from tierone.stores.sql.tables import CustomerRow, IssueRow, TicketRow
+
+_OPEN_TICKETS = select(func.count()).where(TicketRow.customer_id == bindparam("owner"), TicketRow.is_open())
+_RECENT_ISSUES = (
+    select(IssueRow.category, IssueRow.last_at)
+    .where(IssueRow.customer_id == bindparam("owner"))
+    .order_by(IssueRow.last_at.desc())
+    .limit(10)
+)
+
+
+def ensure(session: Transaction, email: str, seen_at: datetime, conversation_id: str | None = None) -> CustomerRow:
+    """The verified customer or, given a `conversation_id`, that conversation's owner. Locks the row."""
+    key = visitor_id(conversation_id) if conversation_id else customer_id(email)
+    values = {"email": email, "verified": not conversation_id, "conversation_id": conversation_id or key}
+    session.execute(
+        insert(session, CustomerRow).values(id=key, first_seen_at=seen_at, **values).on_conflict_do_nothing()
+    )
+    row = lock(session, key)
+    if row.linked_to:
+        row = lock(session, row.linked_to)
+    row.first_seen_at = min(row.first_seen_at, seen_at)
+    return row
+
+
+def lock(session: Transaction, key: str) -> CustomerRow:
+    """Every change to a customer's records starts here, so that staff and the agent take turns."""
+    if row := session.get(CustomerRow, key, with_for_update=not session.is_sqlite):
+        return row
+    raise NotFound("This customer has been erased.")
+
+
+def by_email(session: Transaction, email: str) -> CustomerRow:
+    if row := session.get(CustomerRow, customer_id(email)):
+        return row
+    raise NotFound(f"There is no customer {email}.")
+
+
+def by_conversation(session: Transaction, conversation_id: str) -> CustomerRow:
+    query = select(CustomerRow).where(CustomerRow.conversation_id == conversation_id)
+    if row := session.scalar(query.order_by(CustomerRow.verified.desc())):
+        return row
+    raise NotFound(f"There is no conversation {conversation_id}.")
+
+
+def ids_with_address(session: Transaction, email: str) -> list[str]:
+    """The customer, and every unverified conversation that claimed their address."""
+    return list(session.scalars(select(CustomerRow.id).where(CustomerRow.email == email)))
+
+
+def profile_of(row: CustomerRow) -> Profile | None:
+    return Profile.model_validate(row.profile) if row.verified and row.profile is not None else None
+
+
+def save_profile(session: Transaction, key: str, profile: Profile) -> None:
+    session.execute(update(CustomerRow).where(CustomerRow.id == key).values(profile=profile.model_dump(mode="json")))
+
+
+def context(session: Transaction, row: CustomerRow, at: datetime) -> Context:
+    profile = profile_of(row) or Profile()
+    recent = session.execute(_RECENT_ISSUES, {"owner": row.id}).all()
+    open_tickets = session.scalar(_OPEN_TICKETS, {"owner": row.id}) if recent else 0
+    return Context(
+        name=profile.name,
+        vip=profile.vip,
+        tenure_days=max((at.date() - (profile.customer_since or row.first_seen_at.date())).days, 0),
+        open_tickets=open_tickets or 0,
+        days_since_last_contact=max((at - recent[0].last_at).days, 0) if recent else None,
+        earlier_categories=list(dict.fromkeys(issue.category for issue in recent)),
+    )

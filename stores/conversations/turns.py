@@ -1,0 +1,115 @@
+"""Accepting an inquiry, and finishing it once."""
+
+import time
+from datetime import datetime
+
+from sqlalchemy import bindparam, select, update
+
+from tierone.domain.conversation.inquiry import Inquiry, Reply, time_of
+from tierone.domain.conversation.trace import Trace
+from tierone.domain.conversation.turn import Incoming, Meter
+from tierone.domain.errors import Overtaken
+from tierone.domain.records.customers import new_id
+from tierone.domain.settings.settings import Settings
+from tierone.stores.conversations import customers, messages
+from tierone.stores.delivery import outbox
+from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.tables import CustomerRow, TurnRow
+
+_UNFINISHED = select(TurnRow).where(TurnRow.type.is_(None), TurnRow.customer_id == bindparam("owner"))
+
+
+def accept(
+    session: Transaction,
+    inquiry: Inquiry,
+    *,
+    thread_issue_id: str | None = None,
+    for_staff: dict[str, str] | None = None,
+    wants_person: bool = False,
+    has_unread: bool = False,
+) -> TurnRow:
+    """Keep the message before any model sees it. A known `message_id` gives its first turn back."""
+    sent_at = time_of(inquiry.sent_at, session.now)
+    conversation_id = None if inquiry.verified else inquiry.conversation_id or new_id()
+    customer = customers.ensure(session, inquiry.email, sent_at, conversation_id)
+    if inquiry.message_id:
+        known = select(TurnRow).where(TurnRow.customer_id == customer.id, TurnRow.external_id == inquiry.message_id)
+        if first := session.scalar(known):
+            return first
+    message = messages.add(
+        session, customer.id, "customer", inquiry.text, inquiry.channel, sent_at=sent_at, subject=inquiry.subject
+    )
+    row = TurnRow(
+        message=message,
+        customer_id=customer.id,
+        external_id=inquiry.message_id,
+        thread_issue_id=thread_issue_id,
+        accepted_at=session.now,
+        for_staff=for_staff,
+        wants_person=wants_person,
+        has_unread=has_unread,
+    )
+    session.add(row)
+    session.flush()
+    return row
+
+
+def unfinished(session: Transaction, customer_id: str) -> list[TurnRow]:
+    rows = session.scalars(_UNFINISHED, {"owner": customer_id})
+    return sorted(rows, key=lambda row: row.message.seq)
+
+
+def customers_waiting(session: Transaction, accepted_before: datetime) -> list[str]:
+    rows = session.execute(select(TurnRow.customer_id, TurnRow.accepted_at).where(TurnRow.type.is_(None)))
+    return list(dict.fromkeys(customer_id for customer_id, accepted_at in rows if accepted_at <= accepted_before))
+
+
+def count_attempt(session: Transaction, message_id: str) -> None:
+    session.execute(update(TurnRow).where(TurnRow.message_id == message_id).values(attempts=TurnRow.attempts + 1))
+
+
+def incoming(row: TurnRow, customer: CustomerRow) -> Incoming:
+    message = row.message
+    return Incoming(
+        id=message.id,
+        customer_id=customer.id,
+        conversation_id=customer.conversation_id,
+        verified=customer.verified,
+        text=message.text,
+        subject=message.subject,
+        channel=message.channel,
+        sent_at=message.sent_at,
+        issue_id=message.issue_id,
+        thread_issue_id=row.thread_issue_id,
+        wants_person=row.wants_person,
+        has_unread=row.has_unread,
+    )
+
+
+def claim(session: Transaction, message: Incoming) -> TurnRow:
+    """The turn's row, provided that nobody has finished the message or put it on an issue meanwhile."""
+    customers.lock(session, message.customer_id)
+    row = session.get_one(TurnRow, message.id)
+    if row.type or row.message.issue_id != message.issue_id:
+        raise Overtaken
+    return row
+
+
+def finish(session: Transaction, row: TurnRow, reply: Reply, trace: Trace, meter: Meter, settings: Settings) -> None:
+    asked = row.message
+    asked.issue_id = reply.issue_id
+    if reply.message:
+        answer = messages.add(
+            session,
+            row.customer_id,
+            "agent",
+            reply.message,
+            asked.channel,
+            sent_at=asked.sent_at,
+            issue_id=reply.issue_id,
+        )
+        row.reply_message_id = answer.id
+        outbox.publish(session, "reply.sent", answer.id)
+    row.type, row.reply, row.trace = reply.type, reply.model_dump(mode="json"), trace.model_dump(mode="json")
+    row.seconds, row.tokens = time.monotonic() - meter.started, meter.input_tokens + meter.output_tokens
+    row.cost = (meter.input_tokens * settings.input_price + meter.output_tokens * settings.output_price) / 1e6

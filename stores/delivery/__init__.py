@@ -1,0 +1,1 @@
+"""These stores keep what other systems are still to be told."""

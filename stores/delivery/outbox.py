@@ -1,0 +1,75 @@
+"""What other systems are still to be told. Entries commit with the change that they report."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete, func, select, update
+
+from tierone.domain.records.webhooks import WEBHOOKS
+from tierone.stores.mail.mail_tables import WebhookRow
+from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.tables import OutboxRow
+
+_LONGEST_PAUSE = 300
+_WEBHOOKS = select(WebhookRow.id, WebhookRow.events)
+
+
+def publish(session: Transaction, event: str, subject_id: str) -> None:
+    for destination in session.listeners.get(event, ()):
+        for lane in _webhooks_for(session, event) if destination == WEBHOOKS else [destination]:
+            send(session, lane, event, subject_id)
+
+
+def lane_of(webhook_id: str) -> str:
+    """Each webhook waits for its own receiver only."""
+    return f"{WEBHOOKS}/{webhook_id}"
+
+
+def _webhooks_for(session: Transaction, event: str) -> list[str]:
+    # Straight on the connection, so that what the caller has changed so far is not flushed piecemeal.
+    hooks = session.connection().execute(_WEBHOOKS)
+    return [lane_of(key) for key, events in hooks if event in events]
+
+
+def send(session: Transaction, destination: str, event: str, subject_id: str) -> None:
+    now = session.now
+    session.add(OutboxRow(destination=destination, event=event, subject_id=subject_id, created_at=now, due_at=now))
+
+
+def backlog(session: Transaction) -> dict[str, int]:
+    counts = select(OutboxRow.destination, func.count()).where(OutboxRow.state == "due").group_by(OutboxRow.destination)
+    return dict(session.execute(counts).all())
+
+
+def lanes(session: Transaction, destination: str) -> list[str]:
+    return [*map(lane_of, session.scalars(select(WebhookRow.id)))] if destination == WEBHOOKS else [destination]
+
+
+def waiting(session: Transaction, destination: str, limit: int, *, due_only: bool) -> list[OutboxRow]:
+    query = select(OutboxRow).where(OutboxRow.state == "due", OutboxRow.destination == destination)
+    query = query.where(OutboxRow.due_at <= session.now) if due_only else query
+    return list(session.scalars(query.order_by(OutboxRow.seq).limit(limit)))
+
+
+def delivered(session: Transaction, entry: OutboxRow) -> None:
+    session.execute(delete(OutboxRow).where(OutboxRow.seq == entry.seq))
+
+
+def failed(session: Transaction, entry: OutboxRow, error: str, *, for_good: bool) -> None:
+    pause = timedelta(seconds=min(2 ** min(entry.attempts, 16), _LONGEST_PAUSE))
+    session.execute(
+        update(OutboxRow)
+        .where(OutboxRow.seq == entry.seq)
+        .values(
+            attempts=entry.attempts + 1, error=error, due_at=session.now + pause, state="failed" if for_good else "due"
+        )
+    )
+
+
+def postpone(session: Transaction, entry: OutboxRow, until: datetime) -> None:
+    session.execute(update(OutboxRow).where(OutboxRow.seq == entry.seq).values(due_at=until, state="due"))
+
+
+def clear(session: Transaction) -> None:
+    """For a copy, which must tell nobody anything, now or later."""
+    for table in (OutboxRow, WebhookRow):
+        session.execute(delete(table))

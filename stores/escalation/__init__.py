@@ -1,0 +1,1 @@
+"""These stores keep decisions, tickets and the policy that is in force."""

@@ -1,0 +1,144 @@
+"""Tickets and their queue."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from sqlalchemy import bindparam, func, select
+
+from tierone.domain.conversation.drafts import Draft
+from tierone.domain.conversation.inquiry import Priority
+from tierone.domain.conversation.intent import Intent
+from tierone.domain.conversation.issues import Issue
+from tierone.domain.conversation.turn import HandOff
+from tierone.domain.errors import NotFound
+from tierone.domain.policy.escalation import PRIORITIES
+from tierone.domain.policy.wait_times import Wait, estimate_wait
+from tierone.domain.records.customers import new_id
+from tierone.domain.records.tickets import Ticket, TicketStatus
+from tierone.domain.settings.rule_settings import Rules
+from tierone.stores.conversations import customers, messages
+from tierone.stores.delivery import outbox
+from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.tables import TicketRow
+
+_BAND = 10**17
+_RECENT = timedelta(days=14)
+_LAST_ANSWERED = (
+    select(TicketRow.created_at, TicketRow.answered_at)
+    .where(TicketRow.imported.is_(False), TicketRow.answered_at >= bindparam("since"))
+    .order_by(TicketRow.answered_at.desc())
+    .limit(20)
+)
+_PLACE_IN_QUEUE = select(func.count()).where(TicketRow.status == "pending", TicketRow.position <= bindparam("position"))
+
+
+def ticket_of(row: TicketRow) -> Ticket:
+    customer = row.customer
+    own = {name: getattr(row, name) for name in Ticket.model_fields if hasattr(row, name)}
+    writer = {"email": customer.email, "verified": customer.verified, "conversation_id": customer.conversation_id}
+    return Ticket.model_validate(own | writer | {"reasons": row.reasons.split()})
+
+
+def get(session: Transaction, ticket_id: str) -> TicketRow:
+    if row := session.scalar(select(TicketRow).where(TicketRow.id == ticket_id)):
+        return row
+    raise NotFound(f"There is no ticket {ticket_id}.")
+
+
+def locked(session: Transaction, ticket_id: str) -> TicketRow:
+    """The ticket's row, read once its customer's lock is held."""
+    customers.lock(session, get(session, ticket_id).customer_id)
+    session.expire_all()
+    return get(session, ticket_id)
+
+
+def latest(session: Transaction, issue_id: str) -> TicketRow | None:
+    """The open one, if there is one."""
+    return session.scalar(
+        select(TicketRow).where(TicketRow.issue_id == issue_id).order_by(TicketRow.seq.desc()).limit(1)
+    )
+
+
+def new(
+    customer_id: str,
+    issue: Issue,
+    hand_off: HandOff,
+    at: datetime,
+    intent: Intent | None = None,
+    draft: Draft | None = None,
+) -> TicketRow:
+    row = TicketRow(
+        id=new_id(),
+        issue_id=issue.id,
+        customer_id=customer_id,
+        priority=hand_off.priority,
+        team=hand_off.team,
+        category=issue.category,
+        channel=issue.contacts[-1].channel if issue.contacts else "chat",
+        reasons=" ".join(hand_off.reasons),
+        inquiry=hand_off.inquiry or issue.question,
+        intent=intent and intent.model_dump(mode="json"),
+        draft=draft and draft.model_dump(mode="json"),
+        writer=draft and draft.writer,
+        score=draft and draft.score,
+        facts=hand_off.facts,
+        note=hand_off.note,
+        created_at=at,
+    )
+    move(row, "pending")
+    return row
+
+
+def add(session: Transaction, row: TicketRow) -> TicketRow:
+    row.after_seq = messages.last_seq(session, row.issue_id)
+    session.add(row)
+    outbox.publish(session, "ticket.created", row.id)
+    return row
+
+
+def move(row: TicketRow, status: TicketStatus) -> None:
+    """The queue has those that need staff, by priority and then age; then the waiting; then the latest resolved."""
+    row.status = status
+    band = (
+        2 * len(PRIORITIES)
+        if status == "resolved"
+        else PRIORITIES[::-1].index(row.priority) + len(PRIORITIES) * (status == "waiting")
+    )
+    moment = round(row.created_at.timestamp() * 1e6)
+    row.position = band * _BAND + (_BAND // 2 + (-moment if status == "resolved" else moment))
+
+
+def assign(row: TicketRow, assignee: str | None) -> None:
+    row.assignee = assignee
+    move(row, "waiting" if row.status == "waiting" else "assigned" if assignee else "pending")
+
+
+def without_source(session: Transaction, limit: int) -> list[str]:
+    """The questions of the latest open tickets for which nothing at all was found."""
+    query = select(TicketRow.inquiry, TicketRow.intent).where(
+        TicketRow.is_open(), TicketRow.draft.is_(None), TicketRow.reasons.contains("cannot_handle")
+    )
+    rows = session.execute(query.order_by(TicketRow.seq.desc()).limit(limit))
+    asked = ((text, Intent.model_validate(intent)) for text, intent in rows if intent)
+    return [
+        text[:2_000] for text, intent in asked if intent.has_subject and not intent.says("needs_action", "own_record")
+    ]
+
+
+def customer_wrote(row: TicketRow, priority: Priority, reasons: Sequence[str]) -> None:
+    row.priority = PRIORITIES[max(PRIORITIES.index(row.priority), PRIORITIES.index(priority))]
+    row.reasons = " ".join(dict.fromkeys([*row.reasons.split(), *reasons]))
+    move(row, "assigned" if row.assignee else "pending")
+
+
+def is_full(session: Transaction, rules: Rules) -> bool:
+    if rules.queue_capacity is None:
+        return False
+    return (session.scalar(select(func.count()).where(TicketRow.status == "pending")) or 0) >= rules.queue_capacity
+
+
+def wait_for(session: Transaction, row: TicketRow, at: datetime, rules: Rules) -> Wait:
+    recent = session.execute(_LAST_ANSWERED, {"since": at - _RECENT}).all()
+    handled = [(max(opened, done - _RECENT), done) for opened, done in reversed(recent) if done]
+    ahead = (session.scalar(_PLACE_IN_QUEUE, {"position": row.position}) or 1) - 1 if handled else 0
+    return estimate_wait(ahead, handled, at, rules.hours)

@@ -1,0 +1,1 @@
+"""These stores keep the knowledge and its vectors."""

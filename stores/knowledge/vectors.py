@@ -1,0 +1,124 @@
+"""Chroma, which holds the vectors. Each is filed under a hash of its text, and no text is stored with it."""
+
+import hashlib
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import chromadb
+import httpx
+import numpy as np
+from chromadb.api import ClientAPI
+from chromadb.config import Settings as ChromaSettings
+from chromadb.errors import ChromaError
+from numpy.typing import NDArray
+
+from tierone.domain.errors import Unavailable
+from tierone.stores.knowledge.sources import batches
+
+Vectors = NDArray[np.float32]
+
+_BATCH = 4_000
+_TIMEOUT_SECONDS = 60
+_SPARE_BYTES, _BYTES_A_VECTOR = 8 * 2**20, 8_000
+
+
+def key_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+
+@contextmanager
+def connected(folder: Path, url: str | None) -> Iterator[ClientAPI]:
+    settings, address = ChromaSettings(anonymized_telemetry=False), urlsplit(url or "")
+    secure = address.scheme == "https"
+    with ExitStack() as stack:
+        with _reachable():
+            if address.hostname:
+                port = address.port or (443 if secure else 8000)
+                database = address.path.strip("/") or "default_database"
+                client = chromadb.HttpClient(address.hostname, port, ssl=secure, settings=settings, database=database)
+                # Chroma's client offers no timeout, and never closes its connections.
+                for api in (client._server, client._admin_client._server):  # type: ignore[attr-defined]
+                    api._session.timeout = _TIMEOUT_SECONDS
+                    stack.callback(api._session.close)
+            else:
+                client = chromadb.PersistentClient(folder, settings)
+        stack.callback(client.close)  # type: ignore[attr-defined]
+        yield client
+
+
+class VectorShelf:
+    """One collection. Vectors that are only ever fetched by key get the cheapest graph that Chroma allows."""
+
+    def __init__(self, client: ClientAPI, name: str, *, searchable: bool) -> None:
+        settings = client.get_settings()
+        self._folder = settings.persist_directory if settings.is_persistent else None
+        graph = (
+            {"max_neighbors": 16, "ef_construction": 100} if searchable else {"max_neighbors": 4, "ef_construction": 8}
+        )
+        with _reachable():
+            self._collection = client.get_or_create_collection(
+                name,
+                configuration={"hnsw": {"space": "cosine", **graph}},  # type: ignore[arg-type]
+                embedding_function=None,
+            )
+
+    def keys(self) -> set[str]:
+        with _reachable():
+            starts = range(0, self._collection.count(), _BATCH * 5)
+            return {
+                key for at in starts for key in self._collection.get(include=[], offset=at, limit=_BATCH * 5)["ids"]
+            }
+
+    def missing(self, keys: Sequence[str]) -> set[str]:
+        wanted = list(set(keys))
+        with _reachable():
+            found = (self._collection.get(list(batch), include=[])["ids"] for batch in batches(wanted, _BATCH))
+            return set(wanted).difference(*found)
+
+    def get(self, keys: Sequence[str]) -> dict[str, Vectors]:
+        found: dict[str, Vectors] = {}
+        with _reachable():
+            for batch in batches(list(set(keys)), _BATCH):
+                result = self._collection.get(list(batch), include=["embeddings"])
+                found.update(zip(result["ids"], np.asarray(result["embeddings"], np.float32), strict=True))
+        return found
+
+    def put(self, keys: Sequence[str], vectors: Vectors) -> None:
+        with _reachable():
+            for start in range(0, len(keys), _BATCH):
+                self._require_room(min(len(keys), _BATCH))
+                self._collection.upsert(list(keys[start : start + _BATCH]), vectors[start : start + _BATCH])
+
+    def remove(self, keys: Sequence[str]) -> None:
+        with _reachable():
+            for batch in batches(keys, _BATCH):
+                self._require_room(len(batch))
+                self._collection.delete(list(batch))
+
+    def copy_to(self, other: "VectorShelf") -> None:
+        for batch in batches(sorted(self.keys()), _BATCH):
+            found = self.get(batch)
+            other.put(list(found), np.array(list(found.values())))
+
+    def nearest(self, vector: Vectors, count: int) -> dict[str, float]:
+        """Keys with their cosines."""
+        with _reachable():
+            result = self._collection.query(vector[None], n_results=count, include=["distances"])
+        return {key: 1 - far for key, far in zip(result["ids"][0], (result["distances"] or [[]])[0], strict=True)}
+
+    def _require_room(self, count: int) -> None:
+        """After a write fails, embedded Chroma can keep its lock, and the next write then freezes the whole process."""
+        if self._folder:
+            with tempfile.TemporaryFile(dir=self._folder) as trial:
+                trial.write(bytes(_SPARE_BYTES + count * _BYTES_A_VECTOR))
+
+
+@contextmanager
+def _reachable() -> Iterator[None]:
+    try:
+        yield
+    except (ChromaError, httpx.HTTPError, OSError, ValueError) as error:
+        raise Unavailable(f"Chroma cannot be used ({error}).") from error

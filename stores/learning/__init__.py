@@ -1,0 +1,1 @@
+"""These stores keep staff's verdicts and what was learned from them."""

@@ -1,0 +1,58 @@
+"""What has been learned from each issue: examples and proposals."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import func, select
+
+from tierone.domain.errors import NotFound
+from tierone.stores.knowledge import sources
+from tierone.stores.sql import shared
+from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.tables import ExampleRow, IssueRow, ProposalRow, SourceRow
+
+Example = tuple[str, str | None, str]
+"""Its kind, its label and its text."""
+
+_MOST_CORRECTIONS = 1_000
+
+
+def set_examples(session: Transaction, issue: IssueRow, wanted: Sequence[Example]) -> None:
+    rows = session.scalars(select(ExampleRow).where(ExampleRow.issue_id == issue.id))
+    held = {(row.kind, row.label, row.text): row for row in rows}
+    for example in held.keys() - wanted:
+        session.delete(held[example])
+    # A gap must not seem older than a source that staff knew of, though a replay's clock runs in the past.
+    has_gap = any(kind == "gap" for kind, _, _ in wanted)
+    at = max(session.now, (has_gap and session.scalar(select(func.max(SourceRow.updated_at)))) or session.now)
+    for kind, label, text in dict.fromkeys(example for example in wanted if example not in held):
+        session.add(
+            ExampleRow(issue_id=issue.id, kind=kind, label=label, text=text, imported=issue.imported, created_at=at)
+        )
+    if held.keys() != set(wanted):
+        shared.changed(session, "lessons")
+
+
+def corrections(session: Transaction) -> list[tuple[str, str]]:
+    """The latest questions whose category staff changed, with that category."""
+    query = select(ExampleRow.text, ExampleRow.label).where(ExampleRow.kind == "category")
+    return [
+        (text, label or "")
+        for text, label in session.execute(query.order_by(ExampleRow.seq.desc()).limit(_MOST_CORRECTIONS))
+    ]
+
+
+def proposal(session: Transaction, proposal_id: str) -> ProposalRow:
+    query = select(ProposalRow).where(ProposalRow.id == proposal_id).execution_options(populate_existing=True)
+    if row := session.scalar(query):
+        return row
+    raise NotFound(f"There is no proposal {proposal_id}.")
+
+
+def proposals_of(session: Transaction, issue_id: str) -> list[ProposalRow]:
+    return list(session.scalars(select(ProposalRow).where(ProposalRow.issue_id == issue_id)))
+
+
+def withdraw(session: Transaction, row: ProposalRow) -> None:
+    if row.status == "approved" and row.source_id:
+        sources.remove(session, [row.source_id])
+    row.status = "withdrawn"

@@ -1,0 +1,1 @@
+"""These stores keep the mail that came in and went out."""

@@ -1,0 +1,1 @@
+"""These queries give the figures and lists that staff read."""

@@ -1,0 +1,1 @@
+"""These modules hold the connection, the tables and their migrations."""
