@@ -21,7 +21,9 @@ from tierone import Desk, Settings
 from tierone.channels import registry
 from tierone.channels.mail import inbox
 from tierone.channels.mail.imap import mailbox_name
+from tierone.channels.mail.received import Mail
 from tierone.desk.demo.sample_company import load_sample
+from tierone.stores.mail.mailboxes import Mailboxes
 
 _MESSAGES = Path(__file__).with_name("data") / "messages.tsv"
 _HISTORY = (
@@ -61,18 +63,18 @@ def _backlog(scratch: Path, count: int) -> dict:
             dovecot.deliver(own.mail_address, *backlog)
             started = time.monotonic()
             with desk.working(registry.jobs(desk)):
-                eventually(lambda: desk.mail.boxes.cursor(mailbox_name(own)).uid == count, _LONGEST_WAIT)
+                eventually(lambda: Mailboxes(desk.engine.db).cursor(mailbox_name(own)).uid == count, _LONGEST_WAIT)
                 desk.turns.finish_abandoned(timedelta())
                 eventually(lambda: not desk.deliveries.backlog(), _LONGEST_WAIT)
                 seconds = time.monotonic() - started
-            held = len(desk.mail.held(limit=count).items)
+            held = len(Mail(desk).held(limit=count).items)
     return {"mails": count, "seconds": round(seconds, 1), "replies_sent": len(smtp.mails), "held": held}
 
 
 def _automatic(desk: Desk, folder: Path) -> dict:
     files = sorted(folder.glob("*.eml"))
     answered = [file.name for file in files if inbox.receive(desk, file.read_bytes()).type != "ignored"]
-    kinds = Counter(one.held for one in desk.mail.held(limit=len(files)).items)
+    kinds = Counter(one.held for one in Mail(desk).held(limit=len(files)).items)
     return {"mails": len(files), "ignored": len(files) - len(answered), "held_as": kinds, "answered": answered}
 
 

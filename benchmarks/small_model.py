@@ -20,7 +20,8 @@ from unittest.mock import patch
 
 from tierone import Desk, Inquiry, Settings
 from tierone.desk.demo.sample_company import load_sample
-from tierone.models.remote.writer import GroqModel
+from tierone.models.remote.notes import RemoteNotes
+from tierone.models.remote.reader import RemoteReader
 
 QUESTIONS = [
     "Do you sell gift cards?",
@@ -65,8 +66,8 @@ def measure(url: str, local_classifier: bool = False) -> dict:
         load_sample(desk)
         if local_classifier:
             read = desk.engine.classifier.read
-            stack.enter_context(patch.object(GroqModel, "classify", lambda _, turn: read(turn.message.words)))
-            stack.enter_context(patch.object(GroqModel, "note", lambda *_: "Not written in this trial."))
+            stack.enter_context(patch.object(RemoteReader, "classify", lambda _, turn: read(turn.message.words)))
+            stack.enter_context(patch.object(RemoteNotes, "note", lambda *_: "Not written in this trial."))
         # A server decodes several replies at once in little more time than one.
         with ThreadPoolExecutor(8) as pool:
             turns = list(pool.map(partial(_turn, desk), range(len(QUESTIONS)), QUESTIONS))
@@ -76,7 +77,7 @@ def measure(url: str, local_classifier: bool = False) -> dict:
 def _turn(desk: Desk, number: int, question: str) -> dict:
     reply = desk.ask(Inquiry(email=f"reader{number}@example.com", text=question, verified=True))
     state = desk.engine.graph.get_state({"configurable": {"thread_id": reply.conversation_id}}).values
-    draft = state["draft"] or {}
+    draft = state["questions"][0]["draft"] or {}
     turn = {
         "question": question,
         "type": reply.type,

@@ -13,9 +13,9 @@ def thresholds(as_json: bool) -> None:
     """Print at which contact each category is handed over, and why."""
     from tierone.cli.output import print_table
     from tierone.cli.reach import call
-    from tierone.desk.admin.controls import Steering
+    from tierone.desk.admin.controls import AdminControls
 
-    found = call(Steering.thresholds)
+    found = call(AdminControls.thresholds)
     if as_json:
         return click.echo(json.dumps([one.model_dump() for one in found], indent=2))
     return print_table(

@@ -2,23 +2,23 @@
 
 import secrets
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import cached_property
 
 import jwt
 from pydantic import ValidationError
-from sqlalchemy import exists, select
 
 from tierone.desk.runtime.engine import Engine
 from tierone.domain.errors import NotFound, TieroneError
 from tierone.domain.records.chat import ChatLine, ChatSource, Transcript, Visitor
-from tierone.domain.records.customers import customer_id, visitor_id
 from tierone.domain.settings.settings import revealed
+from tierone.stores.conversations import chats
+from tierone.stores.conversations.issues import of_ids
 from tierone.stores.sql import shared
-from tierone.stores.sql.database import Transaction
-from tierone.stores.sql.tables import CustomerRow, IssueRow, MessageRow, TurnRow
+from tierone.stores.sql.tables import IssueRow, MessageRow
 
 _PASS_LIFE, _LONGEST_SIGNATURE = timedelta(days=30), timedelta(days=7)
-_LINES = 200
+_NOTED_EVERY, _MOST_NOTED = timedelta(seconds=10), 10_000
 
 
 class UnknownVisitor(TieroneError):
@@ -28,8 +28,13 @@ class UnknownVisitor(TieroneError):
 class Chat:
     def __init__(self, engine: Engine) -> None:
         self._db, self._site_secret = engine.db, revealed(engine.settings.chat_secret)
+        self._mails_replies = bool(engine.settings.smtp_url)
+        self._noted: dict[str, datetime] = {}
+
+    @cached_property
+    def _secret(self) -> str:
         with self._db.write() as session:
-            self._secret: str = shared.get_or_make(session, "chat", {"secret": secrets.token_hex(32)})["secret"]
+            return str(shared.get_or_make(session, "chat", {"secret": secrets.token_hex(32)})["secret"])
 
     def begin(self, email: str) -> str:
         """The token of a new unverified conversation. It is signed, so it opens no conversation but its own."""
@@ -51,19 +56,16 @@ class Chat:
 
     def transcript(self, visitor: Visitor) -> Transcript:
         with self._db.read() as session:
-            said = _visible(session, visitor)
-            on_issues = select(IssueRow).where(IssueRow.id.in_({one.issue_id for one in said}))
-            issues = {row.id: row for row in session.scalars(on_issues)}
-            sent = select(TurnRow.reply_message_id, TurnRow.reply).where(
-                TurnRow.message_id.in_([one.id for one in said]), TurnRow.type == "automated"
-            )
-            sources = {key: (reply or {})["sources"] for key, reply in session.execute(sent)}
+            said = chats.visible(session, visitor)
+            issues = {row.id: row for row in of_ids(session, [one.issue_id for one in said if one.issue_id])}
+            replies = chats.answers_to(session, said)
+        sources = {key: reply.sources for key, reply in replies.items() if reply.type == "automated"}
         answers = {one.issue_id: one for one in said if one.id in sources or one.role == "staff"}
         rated = {one.id: issues[key] for key, one in answers.items() if key in issues and _is_final(one, issues[key])}
         lines = [
             ChatLine(
                 **{name: getattr(one, name) for name in ("id", "role", "author", "text", "sent_at")},
-                sources=[ChatSource.model_validate(source) for source in sources.get(one.id, [])],
+                sources=[ChatSource(**source.model_dump()) for source in sources.get(one.id, [])],
                 feedback=rated[one.id].satisfaction or "wanted" if one.id in rated else None,
             )
             for one in said
@@ -72,10 +74,21 @@ class Chat:
 
     def issue_of(self, visitor: Visitor, message_id: str) -> str:
         with self._db.read() as session:
-            for message in _visible(session, visitor):
+            for message in chats.visible(session, visitor):
                 if message.id == message_id and message.issue_id:
                     return message.issue_id
         raise NotFound("There is no such answer in this conversation.")
+
+    def seen(self, owner: str) -> None:
+        """The chat has just given this verified customer their messages, so those need not be mailed."""
+        now, last = self._db.clock(), self._noted.get(owner)
+        if not self._mails_replies or (last and now - last < _NOTED_EVERY):
+            return
+        if len(self._noted) > _MOST_NOTED:
+            self._noted.clear()
+        with self._db.write() as session:
+            chats.note_presence(session, owner)
+        self._noted[owner] = now
 
     def _claims(self, token: str, secret: str, longest: timedelta) -> dict[str, object]:
         """The expiry is checked here, by the desk's clock."""
@@ -88,17 +101,6 @@ class Chat:
         if ends <= now:
             raise UnknownVisitor("This chat's sign-in has expired. Reload the page.")
         return claims
-
-
-def _visible(session: Transaction, visitor: Visitor) -> list[MessageRow]:
-    """Chat messages, not staff's records of contacts. A linked conversation shows none from before it began."""
-    key = visitor_id(visitor.conversation_id) if visitor.conversation_id else customer_id(visitor.email)
-    if not (row := session.get(CustomerRow, key)):
-        return []
-    query = select(MessageRow).where(MessageRow.customer_id == (row.linked_to or row.id), MessageRow.channel == "chat")
-    query = query.where((MessageRow.role != "customer") | exists().where(TurnRow.message_id == MessageRow.id))
-    query = query.where(MessageRow.sent_at >= row.first_seen_at) if row.linked_to else query
-    return list(session.scalars(query.order_by(MessageRow.seq.desc()).limit(_LINES)))[::-1]
 
 
 def _is_final(answer: MessageRow, issue: IssueRow) -> bool:

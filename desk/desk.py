@@ -8,8 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from tierone.channels.mail.received import Mail
-from tierone.desk.admin.controls import Steering
+from tierone.desk.admin.controls import AdminControls
 from tierone.desk.admin.erasure import Erasure
 from tierone.desk.admin.keys import Keys
 from tierone.desk.admin.knowledge import Knowledge
@@ -17,13 +16,13 @@ from tierone.desk.admin.past_tickets import Past
 from tierone.desk.admin.staff_accounts import Staff
 from tierone.desk.admin.upkeep import Upkeep
 from tierone.desk.admin.webhooks import Webhooks
+from tierone.desk.chat import Chat
 from tierone.desk.runtime.commands import command
 from tierone.desk.runtime.deliveries import Deliveries, Sender
 from tierone.desk.runtime.engine import Engine
 from tierone.desk.runtime.hindsight_copy import HindsightCopy
 from tierone.desk.runtime.jobs import Job, in_threads
 from tierone.desk.runtime.learning import Learning
-from tierone.desk.runtime.storage import open_storage
 from tierone.desk.runtime.turns import Turns
 from tierone.desk.staff.contacts import Contacts
 from tierone.desk.staff.customers import Customers
@@ -37,6 +36,7 @@ from tierone.domain.settings.settings import Settings
 from tierone.stores.reporting import reports
 from tierone.stores.reporting.views import Views
 from tierone.stores.sql.database import Clock
+from tierone.stores.storage import open_storage
 
 SenderFactory = Callable[["Desk"], Sequence[Sender]]
 
@@ -61,9 +61,9 @@ class Desk:
             self.issues = Issues(engine, self.queue, self.learning)
             self.teaching, self.past = Teaching(engine, self.learning), Past(engine, self.learning)
             self.customers, self.contacts = Customers(engine), Contacts(engine)
-            self.steering, self.keys = Steering(engine), Keys(engine)
-            self.staff, self.views = Staff(engine), Views(engine)
-            self.mail, self.webhooks = Mail(engine, self.turns), Webhooks(engine)
+            self.controls, self.keys = AdminControls(engine), Keys(engine)
+            self.staff, self.views = Staff(engine), Views(engine.db, self.settings)
+            self.chat, self.webhooks = Chat(engine), Webhooks(engine)
             copies = [HindsightCopy(engine, engine.services.memory)] if engine.services.memory else []
             self.deliveries = Deliveries(engine, [*copies, *(senders(self) if senders else [])])
             for sender in self.deliveries.senders.values():
@@ -97,7 +97,7 @@ class Desk:
 
     @command
     def report(self, days: int | None = None) -> Report:
-        budget = self.steering.budget()
+        budget = self.controls.budget()
         with self.engine.db.read() as session:
             return reports.report(session, session.now - timedelta(days=days) if days else None, budget)
 

@@ -72,7 +72,7 @@ def score(scratch: Scratch, kind: Kind, file: str, cases: Sequence[questions.Cas
     questions.check(scratch, cases)
     notes = list(_before(scratch, kind, cases))
     results = questions.run(scratch, cases, staffed=kind == "replay")
-    overall, budget = figures.rates(results), scratch.desk.steering.budget()
+    overall, budget = figures.rates(results), scratch.desk.controls.budget()
     if kind == "eval" and limits.max_wrong is None:
         limits = limits.model_copy(update={"max_wrong": budget.max_wrong_rate})
     failures = list(_failures(overall, limits))

@@ -52,15 +52,11 @@ def as_html(report: Report) -> str:
     return _TEMPLATES.get_template("scores.html").render(report=report, rows=table_rows(report), charts=charts)
 
 
-def as_svg(scores: Scores) -> str:
-    return _TEMPLATES.get_template("chart.html").render(chart=charts.learning_curve(scores))
-
-
 def write(report: Report, file: Path) -> None:
     """In the form that the file's extension names."""
     kind = file.suffix.lower()
     if kind == ".svg" and isinstance(report, Scores):
-        text = as_svg(report)
+        text = charts.learning_curve(report)
     else:
         text = as_html(report) if kind == ".html" else report.model_dump_json(indent=2)
     try:

@@ -1,46 +1,40 @@
-"""The graph's state. It holds plain JSON, so that a checkpoint outlives any change to the classes."""
+"""The graph's input, and the step between its stored JSON and the records that the stages take."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, TypedDict, get_type_hints
+from typing import Annotated, Any, TypedDict, TypeVar
 
 from langgraph.channels import EphemeralValue
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from tierone.domain.conversation.turn import Turn
-from tierone.nodes.services import Services, Update
+from tierone.domain.conversation.inquiry import Inquiry
+from tierone.domain.conversation.turn import Recalled
+from tierone.nodes.recall import Accepted
+from tierone.nodes.services import Services
+from tierone.nodes.state import State
 
-Json = dict[str, Any]
+Record = TypeVar("Record", bound=BaseModel)
 
 
 class Input(TypedDict, total=False):
-    messages: list[Json]
+    messages: list[Any]
     # These last for one step, so that a run never sees the input of the run before.
-    inquiry: Annotated[Json, EphemeralValue]
-    accepted: Annotated[Json, EphemeralValue]
+    inquiry: Annotated[Inquiry, EphemeralValue]
+    accepted: Annotated[Accepted, EphemeralValue]
     learn_from: Annotated[list[str], EphemeralValue]
 
 
-State = TypedDict(  # type: ignore[misc]
-    "State",
-    dict.fromkeys(Turn.model_fields, Any) | get_type_hints(Input, include_extras=True),
-    total=False,
-)
+def as_node(
+    name: str, stage: Callable[[Record, Services], State], record: type[Record], services: Services
+) -> Callable[..., object]:
+    """Gives the stage the record that it takes, and stores what it returns as JSON."""
 
-
-Stage = Callable[[Any, Services], Update]
-
-
-def as_node(name: str, stage: Stage, services: Services) -> Callable[..., Json]:
-    """Give the stage the record that its signature asks for, and store what it returns as JSON."""
-    record: type[BaseModel] = next(iter(get_type_hints(stage).values()))
-
-    def node(state: Any) -> Json:
+    def node(state: object) -> object:
         given = record.model_validate(state)
-        # Model calls add to the meter in place.
-        update = {"meter": given.meter} if hasattr(given, "meter") else {}
-        update |= stage(given, services)
-        stored: Json = to_jsonable_python(update | {"path": [*getattr(given, "path", []), name]})
-        return stored
+        update = stage(given, services)
+        if isinstance(given, Recalled):
+            # Model calls add to the meter in place.
+            update |= {"meter": given.meter, "path": [*given.path, name]}
+        return to_jsonable_python(update)
 
     return node

@@ -1,5 +1,6 @@
-"""What the stages ask of a language model."""
+"""The roles that a language model plays. Each is chosen apart, so a local model can stand beside a remote one."""
 
+from dataclasses import dataclass
 from typing import Protocol
 
 from tierone.domain.conversation.drafts import Draft
@@ -9,17 +10,29 @@ from tierone.domain.policy.hand_off_note import Case
 from tierone.domain.records.history import History
 
 
-class Model(Protocol):
-    """A remote one raises `ModelFailed`, and counts its calls on the meter."""
-
+class Reader(Protocol):
     def classify(self, turn: Recalled) -> Reading: ...
 
+
+class DraftWriter(Protocol):
     def draft(self, turn: Turn) -> Draft | None:
-        """From the turn's passages and facts. Nothing if they do not answer."""
+        """Drafts from the question's passages and facts, or gives nothing if they do not answer it."""
 
+
+class Checker(Protocol):
     def check(self, turn: Turn) -> Draft | None:
-        """The turn's draft with its final score, and with whatever its sources do not support."""
+        """Gives the question's draft its final score, and lists what its sources do not support."""
 
+
+class NoteWriter(Protocol):
     def note(self, case: Case, meter: Meter) -> str: ...
 
     def summarise(self, history: History, meter: Meter) -> str: ...
+
+
+@dataclass(frozen=True)
+class Models:
+    reader: Reader
+    writer: DraftWriter
+    checker: Checker
+    notes: NoteWriter

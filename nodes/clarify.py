@@ -2,10 +2,11 @@
 
 from tierone.domain.conversation.notices import notice
 from tierone.domain.conversation.turn import Turn
-from tierone.nodes.services import Services, Update
+from tierone.nodes.services import Services
+from tierone.nodes.state import State, with_question
 
 
-def clarify(turn: Turn, services: Services) -> Update:
-    assert turn.issue, "only a message on an issue is routed here"
-    issue = turn.issue.model_copy(update={"clarified": True, "awaits_answer": True})
-    return {"outcome": "clarification", "answer": notice("clarify", turn.language), "issue": issue}
+def clarify(turn: Turn, services: Services) -> State:
+    assert turn.question.issue, "only a message on an issue is routed here"
+    issue = turn.question.issue.model_copy(update={"clarified": True, "awaits_answer": True})
+    return with_question(turn, ending="clarification", answer=notice("clarify", turn.language), issue=issue)

@@ -1,66 +1,21 @@
-"""Read the message, and put it on its issue."""
+"""Read the message: its category, mood, signals and language."""
 
-from tierone.domain.conversation.intent import Intent, Reading
-from tierone.domain.conversation.issues import Issue, is_return, with_message
-from tierone.domain.conversation.placement import as_part_of, place, search_query
-from tierone.domain.conversation.turn import Incoming, Recalled
-from tierone.models.local.likeness import clues_for
-from tierone.nodes.services import Services, Update
+from tierone.domain.conversation.intent import UNREAD, Reading
+from tierone.domain.conversation.turn import Question, Recalled
+from tierone.nodes.services import Services
+from tierone.nodes.state import State
 
 
-def classify(turn: Recalled, services: Services) -> Update:
-    message, rules = turn.message, services.settings
-    reading = services.model.classify(turn)
-    text = reading.translation or message.words
-    intent = _unless_knowledge_knows_better(reading, text, turn, services)
+def classify(turn: Recalled, services: Services) -> State:
+    message = turn.message
+    if list(message.for_staff) == ["reply_cap"]:
+        # A capped mail is read for its priority alone, which is not worth a remote call.
+        reading = services.classifier.read(message.words)
+    elif message.for_staff:
+        reading = turn.reading or Reading(intent=UNREAD)
+    else:
+        reading = services.models.reader.classify(turn)
+    intent = reading.intent
     if message.wants_person and not intent.says("asked_for_human"):
         intent = intent.model_copy(update={"signals": [*intent.signals, "asked_for_human"]})
-    known = find_issue(message, turn.issues, intent, text, services)
-    if message.has_unread and intent.is_courtesy and not (known and known.status != "resolved"):
-        # "Hi," or "Thanks" above a photo or a forward is no mere courtesy.
-        known, intent = None, intent.model_copy(update={"signals": ["vague"]})
-    intent = as_part_of(known, intent, rules)
-    issue = known
-    if not intent.is_courtesy:
-        opened = known or Issue(category=intent.category, opened_at=message.sent_at, last_at=message.sent_at)
-        issue = with_message(opened, text, intent, message.channel, message.sent_at, rules)
-    category = issue.category if issue else intent.category
-    return {
-        "intent": intent,
-        "language": reading.language,
-        "query": search_query(known, intent, text),
-        "issue": issue,
-        "returned": is_return(known, issue),
-        "threshold": services.policy.threshold(category).threshold,
-        "draft_only": services.policy.is_draft_only(category),
-    }
-
-
-def find_issue(
-    message: Incoming,
-    issues: list[Issue],
-    intent: Intent,
-    text: str,
-    services: Services,
-    *,
-    named_category: bool = False,
-) -> Issue | None:
-    clues = clues_for(services.embedder, text, issues)._replace(named_category=named_category)
-    elsewhere = issues and intent.has_subject and intent.category != issues[0].category
-    if elsewhere and clues.continuity.may_lean and _is_answered(text, services):
-        clues = clues._replace(continuity=clues.continuity._replace(leans=0.0))
-    return place(message, intent, issues, clues, services.settings)
-
-
-def _unless_knowledge_knows_better(reading: Reading, text: str, turn: Recalled, services: Services) -> Intent:
-    """A few words that look vague in general can be a clear question to this company."""
-    intent = reading.intent
-    seems_vague = intent.says("vague") or (intent.says("follow_up") and not turn.issues)
-    if seems_vague and not intent.is_courtesy and _is_answered(text, services):
-        return intent.model_copy(update={"signals": [s for s in intent.signals if s not in ("vague", "follow_up")]})
-    return intent
-
-
-def _is_answered(text: str, services: Services) -> bool:
-    """Words that find a confident answer by themselves need nothing that came before."""
-    return any(hit.relevance >= services.settings.confidence_line for hit in services.library.search(text, 1))
+    return {"reading": reading, "questions": [Question(text=reading.translation or message.words, intent=intent)]}

@@ -26,8 +26,8 @@ def _read(turn: Turn, services: Services, *, usually_orders: bool) -> Facts:
     asked, confidence = _asked_for(turn, services)
     if asked in ("plan", "locked") or (asked == "none" and not usually_orders):
         return standing(profile, asked, confidence)
-    earlier = turn.issue.order_ids if turn.issue and not turn.intent.order_ids else []
-    pointers = turn.intent.entities + [Entity(type="order_id", value=one, confidence=1) for one in earlier]
+    earlier = turn.question.issue.order_ids if turn.question.issue and not turn.question.intent.order_ids else []
+    pointers = turn.question.intent.entities + [Entity(type="order_id", value=one, confidence=1) for one in earlier]
     return purchases(profile, pointers, turn.message.words, asked, confidence, services.settings)
 
 
@@ -41,6 +41,8 @@ def _profile(turn: Turn, services: Services) -> Profile | None:
 
 def _asked_for(turn: Turn, services: Services) -> tuple[str, float]:
     """Facts that were given already, and did not help, are not the answer a second time."""
-    asked, confidence = best(services.record_questions.chances([turn.query])[0], "records")
-    given = turn.issue and any(attempt.failed and not attempt.source_id for attempt in turn.issue.attempts)
+    asked, confidence = best(services.record_questions.chances([turn.question.query])[0], "records")
+    given = turn.question.issue and any(
+        attempt.failed and not attempt.source_id for attempt in turn.question.issue.attempts
+    )
     return ("none", 0.0) if confidence < 0.5 or (given and asked != "double_charge") else (asked, confidence)

@@ -11,23 +11,24 @@ from tierone.domain.conversation.drafts import Pattern
 from tierone.domain.errors import NotFound
 from tierone.domain.learning.lessons import Lessons, lessons_of
 from tierone.knowledge.learning import reuse
-from tierone.nodes.services import Services, Update
+from tierone.nodes.services import Services
+from tierone.nodes.state import State
 from tierone.stores.conversations import issues
 from tierone.stores.learning import lessons, patterns
-from tierone.stores.learning.lesson_inputs import Dossier, read_dossier
+from tierone.stores.learning.lesson_inputs import LessonInputs, read_inputs
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import IssueRow, ProposalRow
 
 _PATTERNS_COMPARED = 100
 
 
-class Homework(BaseModel):
+class LearnRequest(BaseModel):
     learn_from: list[str]
     """The ids of issues that have had a resolution, a review or feedback."""
 
 
-def learn(homework: Homework, services: Services) -> Update:
-    for issue_id in homework.learn_from:
+def learn(request: LearnRequest, services: Services) -> State:
+    for issue_id in request.learn_from:
         with suppress(NotFound):
             _learn_from(issue_id, services)
     return {}
@@ -36,25 +37,25 @@ def learn(homework: Homework, services: Services) -> Update:
 def _learn_from(issue_id: str, services: Services) -> None:
     """The thinking is done outside the write, which is dropped if the issue has changed meanwhile."""
     with services.db.read() as session:
-        dossier = read_dossier(session, issue_id)
-    case = dossier.handling
+        inputs = read_inputs(session, issue_id)
+    case = inputs.handling
     if case.response and not (case.named or case.used):
         case.used.extend(reuse.repeated_sources(case.response, services.library))
     taught = lessons_of(case)
-    answer = reuse.cleaned(case.response, dossier.personal, services.library) if taught.pattern else ""
-    pattern = reuse.pattern_of(answer, dossier.category, dossier.source_titles) if answer else None
-    known_id = _known_pattern(pattern, dossier.category, services) if pattern else None
+    answer = reuse.cleaned(case.response, inputs.personal, services.library) if taught.pattern else ""
+    pattern = reuse.pattern_of(answer, inputs.category, inputs.source_titles) if answer else None
+    known_id = _known_pattern(pattern, inputs.category, services) if pattern else None
     with services.db.write() as session:
         issue = issues.locked(session, issue_id)
-        if issue.lessons_due != dossier.lessons_due:
+        if (issue.lessons_due, issue.lesson_runs) != inputs.version:
             return
-        approved = _settle_proposals(session, issue, dossier, answer if taught.proposal else "")
-        lessons.set_examples(session, issue, _examples(dossier, taught, approved))
+        approved = _settle_proposals(session, issue, inputs, answer if taught.proposal else "")
+        lessons.set_examples(session, issue, _examples(inputs, taught, approved))
         if known_id is None or known_id != issue.pattern_id:
             patterns.withdraw(session, issue)
             if pattern:
                 patterns.credit(session, issue, pattern, known_id)
-        issue.lessons_due = 0
+        issue.lessons_due, issue.lesson_runs = 0, issue.lesson_runs + 1
 
 
 def _known_pattern(pattern: Pattern, category: str, services: Services) -> str | None:
@@ -65,16 +66,16 @@ def _known_pattern(pattern: Pattern, category: str, services: Services) -> str |
     return closest if closest and alike[closest] > services.settings.pattern_likeness else None
 
 
-def _settle_proposals(session: Transaction, issue: IssueRow, dossier: Dossier, answer: str) -> list[str]:
+def _settle_proposals(session: Transaction, issue: IssueRow, inputs: LessonInputs, answer: str) -> list[str]:
     """Propose this answer if staff have not ruled on one already. Gives the sources that they approved."""
     rows = lessons.proposals_of(session, issue.id)
     for row in rows:
         if row.status == "pending" and row.text != answer:
             session.delete(row)
-        elif row.status == "approved" and dossier.handling.satisfaction == "dissatisfied":
+        elif row.status == "approved" and inputs.handling.satisfaction == "dissatisfied":
             lessons.withdraw(session, row)
     if answer and not any(row.text == answer and row.status != "withdrawn" for row in rows):
-        title, question = reuse.title_of(answer), dossier.handling.question
+        title, question = reuse.title_of(answer), inputs.handling.question
         session.add(
             ProposalRow(
                 issue_id=issue.id, status="pending", question=question, title=title, text=answer, created_at=session.now
@@ -83,10 +84,10 @@ def _settle_proposals(session: Transaction, issue: IssueRow, dossier: Dossier, a
     return [row.source_id for row in rows if row.status == "approved" and row.source_id]
 
 
-def _examples(dossier: Dossier, taught: Lessons, approved: list[str]) -> list[lessons.Example]:
-    question = dossier.handling.question
+def _examples(inputs: LessonInputs, taught: Lessons, approved: list[str]) -> list[lessons.Example]:
+    question = inputs.handling.question
     pairs = taught.examples
-    if approved and not dossier.handling.suspended:
+    if approved and not inputs.handling.suspended:
         pairs = [*(pair for pair in pairs if pair[1]), *((question, source_id) for source_id in approved)]
     examples: list[lessons.Example] = [("source" if source_id else "gap", source_id, text) for text, source_id in pairs]
-    return [*examples, ("category", dossier.category, question)] if dossier.miscategorised and question else examples
+    return [*examples, ("category", inputs.category, question)] if inputs.miscategorised and question else examples

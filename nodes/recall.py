@@ -1,4 +1,4 @@
-"""Start a turn: clear the last one's fields, and catch up from SQL, which is the truth."""
+"""Start a turn: clear the last one's fields, and catch the conversation up from SQL where the two differ."""
 
 from typing import Any
 
@@ -7,9 +7,11 @@ from langgraph.config import get_config
 from pydantic import BaseModel
 
 from tierone.domain.conversation.inquiry import Inquiry
-from tierone.domain.conversation.turn import Incoming, Line, Meter, Turn
+from tierone.domain.conversation.intent import Reading
+from tierone.domain.conversation.turn import Incoming, Line, Meter
 from tierone.domain.errors import Unavailable
-from tierone.nodes.services import Services, Update
+from tierone.nodes.services import Services
+from tierone.nodes.state import State
 from tierone.stores.conversations import customers, issues, messages, turns
 from tierone.stores.escalation import tickets
 from tierone.stores.sql.tables import CustomerRow
@@ -18,6 +20,8 @@ from tierone.stores.sql.tables import CustomerRow
 class Accepted(BaseModel):
     message: Incoming
     meter: Meter
+    reading: Reading | None = None
+    """What a run that failed had made of the message."""
 
 
 class Arrival(BaseModel):
@@ -28,27 +32,33 @@ class Arrival(BaseModel):
     accepted: Accepted | None = None
 
 
-def recall(arrival: Arrival, services: Services) -> Update:
+def recall(arrival: Arrival, services: Services) -> State:
     accepted = arrival.accepted or _accept_from_studio(arrival, services)
     message, rules = accepted.message, services.settings
     window = [Line.model_validate(line) for line in arrival.messages if _is_saved(line)]
     lookup_failed = not _refresh_profile(accepted, services)
     with services.db.read() as session:
         context = customers.context(session, session.get_one(CustomerRow, message.customer_id), message.sent_at)
-        return {name: None if field.is_required() else field.default for name, field in Turn.model_fields.items()} | {
-            "messages": messages.caught_up(session, message.customer_id, window if arrival.accepted else []),
+        return {
+            "messages": messages.caught_up(
+                session, message.customer_id, [*window, messages.line_of(message, "customer")]
+            ),
             "message": message,
             "meter": accepted.meter,
             "context": context.model_copy(update={"lookup_failed": lookup_failed}),
             "issues": issues.candidates(session, message, rules),
             "queue_full": tickets.is_full(session, rules),
+            "reading": accepted.reading,
+            "questions": [],
+            "reply": None,
+            "path": ["recall"],
         }
 
 
 def _refresh_profile(accepted: Accepted, services: Services) -> bool:
     """Ask the team's system about the verified address, and about no other. False if it fails."""
     message = accepted.message
-    if not (services.lookup and message.verified):
+    if message.for_staff or not (services.lookup and message.verified):
         return True
     with services.db.read() as session:
         email = session.get_one(CustomerRow, message.customer_id).email

@@ -5,31 +5,32 @@ from tierone.domain.conversation.issues import Issue
 from tierone.domain.conversation.notices import acknowledgement
 from tierone.domain.conversation.trace import Trace
 from tierone.domain.conversation.turn import HandOff, Turn
-from tierone.domain.policy.decisions import Choice
 from tierone.domain.policy.escalation import waived_for
-from tierone.nodes.services import Services, Update
+from tierone.nodes.services import Services
+from tierone.nodes.state import State
 from tierone.stores.conversations import issues, messages, turns
 from tierone.stores.escalation import decisions, tickets
+from tierone.stores.escalation.hand_offs import hand_over
 from tierone.stores.learning import reviews
 from tierone.stores.sql.database import Transaction
 
 
-def record(turn: Turn, services: Services) -> Update:
-    message, draft = turn.message, turn.draft
-    assert turn.outcome, "the stage before this one decides the outcome"
+def record(turn: Turn, services: Services) -> State:
+    message, question, draft = turn.message, turn.question, turn.question.draft
+    assert question.ending, "the stage before this one ends the question"
     reply = Reply(
-        type=turn.outcome,
-        message=turn.answer,
+        type=question.ending,
+        message=question.answer,
         confidence=draft.confidence if draft else None,
         sources=draft.sources if draft else [],
-        intent=turn.intent,
+        intent=None if message.for_staff else question.intent,
         conversation_id=message.conversation_id,
-        threshold_used=turn.threshold,
+        threshold_used=question.threshold,
     )
     trace = Trace(
         path=[*turn.path, "record"],
-        line=turn.line,
-        rules=turn.hand_off.reasons if turn.hand_off and turn.outcome == "escalation" else {},
+        line=question.line,
+        rules=question.hand_off.reasons if question.hand_off and reply.type == "escalation" else message.for_staff,
         waived=waived_for(turn, services.settings),
         writer=draft.writer if draft else None,
         model_calls=turn.meter.calls,
@@ -37,42 +38,45 @@ def record(turn: Turn, services: Services) -> Update:
     )
     with services.db.write() as session:
         row = turns.claim(session, message)
-        if issue := turn.issue:
-            issues.save(session, message.customer_id, issue)
+        if issue := question.issue:
             reply.issue_id, reply.contact_count = issue.id, issue.contact_count
-            reply.decision_id = _log_decision(session, turn, issue, trace.waived)
-            if turn.hand_off:
-                _hand_over(session, turn, issue, turn.hand_off, reply, services)
-            elif draft and services.random.random() < turn.review_chance:
-                reply.review_id = reviews.add(session, issue, turn.query, draft, turn.review_chance).id
-        turns.finish(session, row, reply, trace, turn.meter, services.settings)
-        return {"reply": reply, "messages": messages.caught_up(session, message.customer_id, turn.messages)}
+            if question.returned:
+                decisions.came_back(session, issue.id, message.sent_at, angry=question.intent.is_angry)
+            if question.hand_off:
+                _hand_over(session, turn, issue, question.hand_off, reply, trace, services)
+            else:
+                _hold(session, turn, issue, reply, trace, services)
+        said = turns.finish(session, row, reply, trace, turn.meter, services.settings)
+    return {"reply": reply, "messages": [*turn.messages, *said][-messages.WINDOW :]}
 
 
-def _log_decision(session: Transaction, turn: Turn, issue: Issue, waived: list[str]) -> str | None:
-    at = turn.message.sent_at
-    if turn.intent.is_courtesy:
-        if issue.status == "resolved":
-            decisions.resolved(session, issue.id, at, confirmed=True)
-        return None
-    if turn.returned:
-        decisions.came_back(session, issue.id, at, angry=turn.intent.is_angry)
-    choice: Choice = "escalated" if issue.status == "with_staff" else "held"
-    return decisions.decide(session, issue, choice, turn.threshold, at, waived).id
+def _hold(session: Transaction, turn: Turn, issue: Issue, reply: Reply, trace: Trace, services: Services) -> None:
+    question, at = turn.question, turn.message.sent_at
+    issues.save(session, turn.message.customer_id, issue)
+    if not question.intent.is_courtesy:
+        reply.decision_id = decisions.decide(session, issue, "held", question.threshold, at, trace.waived).id
+    elif issue.status == "resolved":
+        decisions.resolved(session, issue.id, at, confirmed=True)
+    if (draft := question.draft) and services.random.random() < question.review_chance:
+        scorer = services.policy.scorers[draft.writer]
+        reply.review_id = reviews.add(session, issue, question.query, draft, scorer, question.review_chance).id
 
 
 def _hand_over(
-    session: Transaction, turn: Turn, issue: Issue, hand_off: HandOff, reply: Reply, services: Services
+    session: Transaction, turn: Turn, issue: Issue, hand_off: HandOff, reply: Reply, trace: Trace, services: Services
 ) -> None:
-    message = turn.message
-    ticket = tickets.latest(session, issue.id) if turn.outcome == "acknowledgement" else None
-    if ticket:
-        tickets.customer_wrote(ticket, hand_off.priority, turn.intent.alarms)
+    message, question = turn.message, turn.question
+    ticket, decision = hand_over(
+        session, message.customer_id, issue, hand_off, question.threshold, message.sent_at, trace.waived
+    )
+    if issue.status == "with_staff":
+        tickets.customer_wrote(ticket, hand_off.priority, [*message.for_staff, *question.intent.alarms])
     else:
-        ticket = tickets.add(
-            session, tickets.new(message.customer_id, issue, hand_off, message.sent_at, turn.intent, turn.draft)
-        )
+        tickets.attach(ticket, reply.intent, question.draft, services.policy.scorers)
         wait = tickets.wait_for(session, ticket, message.sent_at, services.settings)
-        reply.message = acknowledgement(hand_off.priority, wait, turn.language)
+        # The writer of a capped mail may be a robot, which would answer an acknowledgement too.
+        if "reply_cap" not in hand_off.reasons:
+            reply.message = acknowledgement(hand_off.priority, wait, turn.language)
         reply.reasons, reply.estimated_wait_seconds = list(hand_off.reasons), wait.seconds
     reply.ticket_id, reply.priority = ticket.id, ticket.priority
+    reply.decision_id = decision.id if decision and not question.intent.is_courtesy else None

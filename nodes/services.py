@@ -2,20 +2,17 @@
 
 from dataclasses import dataclass
 from random import Random
-from typing import Any
 
 from tierone.domain.settings.settings import Settings
 from tierone.knowledge.search.library import Library
+from tierone.models.local.classifier import Classifier
 from tierone.models.local.head import Head
-from tierone.models.roles import Model
+from tierone.models.roles import Models
 from tierone.models.text.embedder import Embedder
 from tierone.stores.conversations.hindsight import Memory
 from tierone.stores.conversations.lookup import AccountLookup
 from tierone.stores.escalation.policy import Policy
 from tierone.stores.sql.database import Database
-
-Update = dict[str, Any]
-"""The fields of the state that a stage changes."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +22,9 @@ class Services:
     policy: Policy
     library: Library
     embedder: Embedder
-    model: Model
+    models: Models
+    classifier: Classifier
+    """The local one, for what is not worth a remote call."""
     record_questions: Head
     """Tells which fact of their own record a customer asks for."""
     lookup: AccountLookup | None

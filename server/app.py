@@ -9,7 +9,7 @@ from fastapi.staticfiles import StaticFiles
 
 from tierone.desk.desk import Desk
 from tierone.server import chat, control, health, reference
-from tierone.server.api import customers, figures, issues, knowledge, mail, staff, steering, teaching, tickets
+from tierone.server.api import controls, customers, figures, issues, knowledge, mail, staff, teaching, tickets
 from tierone.server.console import admin, cases, dashboard, lists, sign_in
 from tierone.server.console import customers as customer_pages
 from tierone.server.console import knowledge as knowledge_pages
@@ -30,12 +30,12 @@ def create_app(desk: Desk) -> FastAPI:
     app = FastAPI(title="Tierone", version=version("tierone"), docs_url=None, redoc_url=None)
     state = app.state
     state.desk, state.intake, state.request_seconds = desk, Intake(desk), request_histogram()
-    state.door, state.attempts = chat.Door(desk), sign_in.Attempts()
+    state.chat_access, state.attempts = chat.ChatAccess(desk), sign_in.Attempts()
     desk.keys.load_main()
     state.control_token = secrets.token_urlsafe(32)
     app.include_router(support_router(desk, state.intake))
     # Whatever is audited needs a caller with staff's rights.
-    for routes in (tickets, issues, customers, knowledge, teaching, steering, mail, figures, staff):
+    for routes in (tickets, issues, customers, knowledge, teaching, controls, mail, figures, staff):
         app.include_router(routes.router, dependencies=[AUDITED])
     for routes in (health, chat, reference):
         app.include_router(routes.router)

@@ -9,7 +9,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from limits import RateLimitItemPerMinute
 from pydantic import BaseModel, Field
 
-from tierone.desk.chat import Chat, UnknownVisitor
+from tierone.desk.chat import UnknownVisitor
 from tierone.desk.desk import Desk
 from tierone.domain.conversation.inquiry import Inquiry
 from tierone.domain.fields import Email, Name
@@ -27,12 +27,12 @@ _VISITORS_AT_ONE_ADDRESS = 4
 _token = HTTPBearer(auto_error=False, scheme_name="VisitorToken")
 
 
-class Door:
+class ChatAccess:
     """The chat's visitors, and the limits on them."""
 
     def __init__(self, desk: Desk) -> None:
         rate, cause = desk.settings.chat_messages_per_minute, "That is a lot of messages at once."
-        self.chat = Chat(desk.engine)
+        self.chat = desk.chat
         self.reads = Throttle(RateLimitItemPerMinute(240), "This chat is open in too many windows.")
         self._by_visitor = Throttle(RateLimitItemPerMinute(rate), cause)
         self._by_address = Throttle(RateLimitItemPerMinute(rate * _VISITORS_AT_ONE_ADDRESS), cause)
@@ -43,19 +43,21 @@ class Door:
         self._by_address.count(network_address(request))
 
 
-async def _door_of(request: Request) -> Door:
-    door: Door = request.app.state.door
-    return door
+async def _access_of(request: Request) -> ChatAccess:
+    access: ChatAccess = request.app.state.chat_access
+    return access
 
 
-TheDoor = Annotated[Door, Depends(_door_of)]
+TheChatAccess = Annotated[ChatAccess, Depends(_access_of)]
 
 
-async def _visitor(door: TheDoor, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_token)]) -> Visitor:
+async def _visitor(
+    access: TheChatAccess, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_token)]
+) -> Visitor:
     try:
         if not given:
             raise UnknownVisitor("Send the header `Authorization: Bearer TOKEN`.")
-        return door.chat.visitor(given.credentials)
+        return access.chat.visitor(given.credentials)
     except UnknownVisitor as error:
         raise HTTPException(401, str(error), {"WWW-Authenticate": "Bearer"}) from None
 
@@ -96,28 +98,28 @@ def widget_script() -> Response:
 
 
 @router.post("/conversations")
-def begin_conversation(request: Request, door: TheDoor, beginning: Beginning) -> VisitorToken:
+def begin_conversation(request: Request, access: TheChatAccess, beginning: Beginning) -> VisitorToken:
     """Begin an unverified conversation. Its token lasts 30 days."""
-    door.count(request)
-    return VisitorToken(token=door.chat.begin(beginning.email))
+    access.count(request)
+    return VisitorToken(token=access.chat.begin(beginning.email))
 
 
 @router.get("/messages")
-def read_chat(desk: TheDesk, door: TheDoor, visitor: TheVisitor, seen: bool = True) -> Transcript:
+def read_chat(desk: TheDesk, access: TheChatAccess, visitor: TheVisitor, seen: bool = True) -> Transcript:
     """The visitor's latest 200 chat messages. Set `seen` to false while they are not looking."""
-    door.reads.count(visitor.conversation_id or visitor.email)
-    transcript = door.chat.transcript(visitor)
+    access.reads.count(visitor.conversation_id or visitor.email)
+    transcript = access.chat.transcript(visitor)
     if seen and transcript.items and not visitor.conversation_id:
-        desk.mail.seen(customer_id(visitor.email))
+        desk.chat.seen(customer_id(visitor.email))
     return transcript
 
 
 @router.post("/messages")
 async def send_chat_message(
-    request: Request, desk: TheDesk, door: TheDoor, intake: TheIntake, visitor: TheVisitor, message: ChatMessage
+    request: Request, desk: TheDesk, access: TheChatAccess, intake: TheIntake, visitor: TheVisitor, message: ChatMessage
 ) -> Transcript:
     """Say something, and get the conversation with the reply."""
-    door.count(request, visitor)
+    access.count(request, visitor)
     inquiry = Inquiry(
         **visitor.model_dump(),
         text=message.text,
@@ -125,15 +127,15 @@ async def send_chat_message(
         message_id=message.id and f"chat:{message.id}",
     )
     await intake.run(lambda: desk.turns.finish(*desk.turns.accept([inquiry], wants_person=message.person)))
-    return await to_thread.run_sync(read_chat, desk, door, visitor)
+    return await to_thread.run_sync(read_chat, desk, access, visitor)
 
 
 @router.post("/feedback")
 def give_chat_feedback(
-    request: Request, desk: TheDesk, door: TheDoor, visitor: TheVisitor, given: ChatFeedback
+    request: Request, desk: TheDesk, access: TheChatAccess, visitor: TheVisitor, given: ChatFeedback
 ) -> Transcript:
     """Say whether an answer helped."""
-    door.count(request, visitor)
+    access.count(request, visitor)
     feedback = Feedback(satisfaction=given.satisfaction, comment=given.comment)
-    desk.issues.feedback(door.chat.issue_of(visitor, given.message_id), feedback)
-    return read_chat(desk, door, visitor)
+    desk.issues.feedback(access.chat.issue_of(visitor, given.message_id), feedback)
+    return read_chat(desk, access, visitor)

@@ -13,13 +13,15 @@ from imapclient import IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 
 from tierone.channels.mail.parsing.letters import read_letter, with_mentions
+from tierone.channels.mail.received import Mail
 from tierone.channels.mail.sign_in import TIMEOUT, SignIn, cause_of
 from tierone.desk.desk import Desk
 from tierone.domain.errors import NotFound, Unavailable
 from tierone.domain.records.customers import new_id
-from tierone.domain.records.mail import HEAD_BYTES, MAX_MAIL_BYTES, Cursor, Hold, Letter
+from tierone.domain.records.mail import HEAD_BYTES, MAX_MAIL_BYTES, Cursor, Hold, Letter, MailboxState
 from tierone.domain.settings.mail_settings import MailServer
 from tierone.domain.settings.settings import Settings
+from tierone.stores.mail.mailboxes import Mailboxes
 
 # A backlog is worked in rounds, so that the process can stop between two.
 _ROUND_SECONDS, _BATCH, _MOST_FETCHES = 8, 200, 5
@@ -33,6 +35,10 @@ log = logging.getLogger(__name__)
 def mailbox_name(settings: Settings) -> str:
     server = MailServer.at(settings.imap_url or "")
     return f"{(settings.mail_user or settings.mail_address or '').casefold()} on {server.host}, {server.folder}"
+
+
+def mailbox_state(desk: Desk) -> MailboxState | None:
+    return Mailboxes(desk.engine.db).state(mailbox_name(desk.settings)) if desk.settings.imap_url else None
 
 
 @contextmanager
@@ -67,6 +73,7 @@ def opened(settings: Settings, sign_in: SignIn) -> Iterator[tuple[IMAPClient, di
 class Mailbox:
     def __init__(self, desk: Desk, sign_in: SignIn) -> None:
         self._desk, self._sign_in, self._name = desk, sign_in, mailbox_name(desk.settings)
+        self._mail, self._boxes = Mail(desk), Mailboxes(desk.engine.db)
         self._next_look, self._failed_fetches = 0.0, Counter[int]()
 
     def work(self) -> None:
@@ -78,14 +85,13 @@ class Mailbox:
 
     def fetch(self) -> bool:
         """One round. Says whether more mail is waiting."""
-        boxes = self._desk.mail.boxes
         try:
             with self._desk.engine.storage.locks.hold("mailbox"), opened(self._desk.settings, self._sign_in) as both:
                 more = self._round(*both)
         except Unavailable as error:
-            boxes.checked(self._name, str(error))
+            self._boxes.checked(self._name, str(error))
             raise
-        boxes.checked(self._name, None)
+        self._boxes.checked(self._name, None)
         return more
 
     def _round(self, client: IMAPClient, folder: dict[bytes, Any]) -> bool:
@@ -97,19 +103,19 @@ class Mailbox:
             facts = client.fetch(batch, ["INTERNALDATE", "RFC822.SIZE"])
             for uid in batch:
                 if time.monotonic() > deadline:
-                    self._desk.mail.boxes.move(cursor)
+                    self._boxes.move(cursor)
                     return True
                 cursor = replace(cursor, uid=uid)
                 if uid in facts:
                     arrived_at = facts[uid].get(b"INTERNALDATE") or self._desk.clock()
                     self._take(client, cursor, arrived_at.astimezone(UTC), facts[uid].get(b"RFC822.SIZE", 0))
         if waiting:
-            self._desk.mail.boxes.move(cursor)
+            self._boxes.move(cursor)
         return False
 
     def _cursor(self, client: IMAPClient, folder: dict[bytes, Any]) -> Cursor:
         """A new mailbox starts from now. One that its server has renumbered is gone through again."""
-        validity, known = folder[b"UIDVALIDITY"], self._desk.mail.boxes.cursor(self._name)
+        validity, known = folder[b"UIDVALIDITY"], self._boxes.cursor(self._name)
         if known and known.validity == validity:
             return known
         last = folder[b"UIDNEXT"] - 1 if b"UIDNEXT" in folder else max(client.search(["ALL"]), default=0)
@@ -117,7 +123,7 @@ class Mailbox:
             cursor = replace(known, validity=validity, uid=0, renumbered_to=last)
         else:
             cursor = Cursor(self._name, validity, last, self._desk.clock().replace(microsecond=0))
-        self._desk.mail.boxes.move(cursor)
+        self._boxes.move(cursor)
         return cursor
 
     def _take(self, client: IMAPClient, cursor: Cursor, arrived_at: datetime, size: int) -> None:
@@ -131,7 +137,7 @@ class Mailbox:
         if not letter.hold and arrived_at < cursor.connected_at - _CLOCK_SKEW:
             letter = with_mentions(replace(letter, hold=_OLD), raw)
         try:
-            self._desk.mail.receive(letter, raw, cursor, arrived_at)
+            self._mail.receive(letter, raw, cursor, arrived_at)
         except NotFound:
             log.info("customer erased while their mail was being answered")
         except Unavailable:
@@ -140,7 +146,7 @@ class Mailbox:
             # Whatever is wrong with this mail, those behind it must be handled.
             log.exception("mail failed", extra={"uid": cursor.uid})
             failed = Letter(digest=letter.digest, sender=letter.sender, hold=_FAILED)
-            self._desk.mail.receive(with_mentions(failed, raw), raw, cursor)
+            self._mail.receive(with_mentions(failed, raw), raw, cursor)
 
     def _read(self, client: IMAPClient, uid: int, size: int) -> tuple[Letter, bytes] | None:
         """Nothing if the mail has left the folder meanwhile."""

@@ -2,34 +2,32 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
-
+from tierone.desk.desk import Desk
 from tierone.desk.runtime.deliveries import NotYet
-from tierone.desk.runtime.engine import Engine
 from tierone.domain.errors import NotFound
 from tierone.domain.policy.hand_off_note import clip
 from tierone.domain.records.mail import Outgoing, bare_subject, own_header_id
-from tierone.stores.conversations import customers
+from tierone.stores.conversations import customers, messages
 from tierone.stores.escalation import tickets
 from tierone.stores.mail import mails
 from tierone.stores.mail.mail_tables import MailRow, PresenceRow, SentRow
 from tierone.stores.sql.database import Transaction
-from tierone.stores.sql.tables import CustomerRow, IssueRow, MessageRow, TurnRow
+from tierone.stores.sql.tables import CustomerRow, IssueRow, MessageRow
 
 _GONE_AFTER = timedelta(minutes=2)
 _SUBJECT_LENGTH = 70
 
 
 class MailOut:
-    def __init__(self, engine: Engine) -> None:
-        self._db, self._settings = engine.db, engine.settings
+    def __init__(self, desk: Desk) -> None:
+        self._db, self._settings = desk.engine.db, desk.settings
 
     def prepare(self, message_id: str) -> Outgoing | None:
         """Nothing for a reply that arrives in another way. Raises `NotYet` while the chat may still show it."""
         with self._db.read() as session:
-            if not (reply := session.scalar(select(MessageRow).where(MessageRow.id == message_id))):
+            if not (reply := messages.find(session, message_id)):
                 raise NotFound("This reply has been erased.")
-            asked, sent = _mail_answered(session, reply), session.get(SentRow, message_id)
+            asked, sent = mails.answered_by(session, reply), session.get(SentRow, message_id)
             if not (to := sent.recipient if sent else _recipient(session, reply, asked)):
                 return None
             issue = session.get(IssueRow, reply.issue_id) if reply.issue_id else None
@@ -54,23 +52,11 @@ class MailOut:
 
 def call_staff_back(session: Transaction, message_id: str) -> None:
     """A ticket cannot wait for the answer to a reply that never arrived."""
-    issue_id = session.scalar(select(MessageRow.issue_id).where(MessageRow.id == message_id))
-    if issue_id and (latest := tickets.latest(session, issue_id)):
+    reply = messages.find(session, message_id)
+    if reply and reply.issue_id and (latest := tickets.latest(session, reply.issue_id)):
         ticket = tickets.locked(session, latest.id)
         if ticket.status == "waiting":
             tickets.move(ticket, "assigned" if ticket.assignee else "pending")
-
-
-def _mail_answered(session: Transaction, reply: MessageRow) -> MailRow | None:
-    """For the agent, the mail of its turn. For staff, the latest on the issue."""
-    if reply.role == "agent":
-        query = select(MailRow).join(TurnRow, TurnRow.message_id == MailRow.message_id)
-        return session.scalar(
-            query.where(TurnRow.customer_id == reply.customer_id, TurnRow.reply_message_id == reply.id)
-        )
-    query = select(MailRow).join(MessageRow, MessageRow.id == MailRow.message_id)
-    earlier = query.where(MessageRow.issue_id == reply.issue_id, MessageRow.seq < reply.seq)
-    return session.scalar(earlier.order_by(MessageRow.seq.desc()).limit(1))
 
 
 def _recipient(session: Transaction, reply: MessageRow, asked: MailRow | None) -> str | None:
@@ -98,8 +84,7 @@ def _thread(session: Transaction, reply: MessageRow, asked: MailRow | None, ques
     subject = f"Re: {subject or clip(question, _SUBJECT_LENGTH)}".strip()
     if asked:
         return subject, [*asked.thread, *filter(None, [asked.header_id])]
-    earlier = select(SentRow.header_id).join(MessageRow).where(MessageRow.issue_id == reply.issue_id)
-    return subject, list(session.scalars(earlier.where(MessageRow.seq < reply.seq).order_by(MessageRow.seq).limit(1)))
+    return subject, mails.first_sent(session, reply)
 
 
 def _ascii_domain(address: str) -> str:

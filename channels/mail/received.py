@@ -2,11 +2,9 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
-
-from tierone.channels.mail.outgoing import MailOut, call_staff_back
-from tierone.desk.runtime.engine import Engine
-from tierone.desk.runtime.turns import Receipt, Turns
+from tierone.channels.mail.outgoing import call_staff_back
+from tierone.desk.desk import Desk
+from tierone.desk.runtime.turns import Receipt
 from tierone.domain.conversation.inquiry import Inquiry, Reply
 from tierone.domain.errors import Refused
 from tierone.domain.fields import MAX_TEXT_LENGTH
@@ -22,25 +20,20 @@ from tierone.domain.records.mail import (
     bare_subject,
     question_of,
 )
-from tierone.stores.conversations import issues, turns
+from tierone.stores.conversations import issues, messages, turns
 from tierone.stores.delivery import undelivered
 from tierone.stores.mail import mails
-from tierone.stores.mail.mail_tables import MailRow, OriginalRow, PresenceRow
-from tierone.stores.mail.mailboxes import Mailboxes, save_cursor
+from tierone.stores.mail.mail_tables import MailRow, OriginalRow
+from tierone.stores.mail.mailboxes import save_cursor
 from tierone.stores.sql.database import Transaction
-from tierone.stores.sql.paging import page
-from tierone.stores.sql.shared import insert
-from tierone.stores.sql.tables import CustomerRow, MessageRow, TurnRow
+from tierone.stores.sql.tables import TurnRow
 
 _CAPPED = {"reply_cap": "This sender has had the most automatic replies that one day allows, and may be a robot."}
-_NOTED_EVERY, _MOST_NOTED = timedelta(seconds=10), 10_000
 
 
 class Mail:
-    def __init__(self, engine: Engine, turns: Turns) -> None:
-        self._db, self._settings, self._turns = engine.db, engine.settings, turns
-        self.out, self.boxes = MailOut(engine), Mailboxes(engine)
-        self._noted: dict[str, datetime] = {}
+    def __init__(self, desk: Desk) -> None:
+        self._db, self._settings, self._turns = desk.engine.db, desk.settings, desk.turns
 
     def receive(
         self, letter: Letter, raw: bytes, cursor: Cursor | None = None, arrived_at: datetime | None = None
@@ -48,7 +41,7 @@ class Mail:
         """The mail is kept, and the cursor moved past it, in one transaction and before any model runs."""
         with self._db.write() as session:
             if not mails.mark(session, letter.digest):
-                row = session.scalar(select(MailRow).where(MailRow.digest == letter.digest))
+                row = mails.by_digest(session, letter.digest)
             elif letter.hold:
                 row = _hold(session, letter, raw)
             else:
@@ -73,10 +66,8 @@ class Mail:
 
     def held(self, kind: HoldKind | None = None, cursor: str | None = None, limit: int = PAGE_SIZE) -> Page[KeptMail]:
         """The newest first."""
-        query = select(MailRow).where(MailRow.held.is_not(None))
-        query = query.where(MailRow.held == kind) if kind else query
         with self._db.read() as session:
-            return page(session, query, [MailRow.position, MailRow.seq], mails.kept_of, cursor, limit)
+            return mails.held(session, kind, cursor, limit)
 
     def original(self, mail_id: str) -> tuple[KeptMail, bytes]:
         with self._db.snapshot() as session:
@@ -90,19 +81,6 @@ class Mail:
                 held=map(mails.kept_of, mails.of_issue(session, issue_id, held=True)),
                 undelivered=undelivered.of_issue(session, issue_id),
             )
-
-    def seen(self, customer_id: str) -> None:
-        """The chat has just given this verified customer their messages, so those need not be mailed."""
-        now, last = self._db.clock(), self._noted.get(customer_id)
-        if not self._settings.smtp_url or (last and now - last < _NOTED_EVERY):
-            return
-        if len(self._noted) > _MOST_NOTED:
-            self._noted.clear()
-        with self._db.write() as session:
-            if session.get(CustomerRow, customer_id, with_for_update=True):
-                first = insert(session, PresenceRow).values(customer_id=customer_id, seen_at=now)
-                session.execute(first.on_conflict_do_update(index_elements=["customer_id"], set_={"seen_at": now}))
-        self._noted[customer_id] = now
 
     def _accept(self, session: Transaction, row: MailRow, letter: Letter, at: datetime, *, capped: bool) -> None:
         """Anyone can write an unverified address, so only a thread's ids continue such a conversation."""
@@ -142,8 +120,7 @@ class Mail:
 def _hold(session: Transaction, letter: Letter, raw: bytes) -> MailRow | None:
     """A robot's answer to a reply that has been erased quotes the customer, and so is not kept."""
     assert letter.hold
-    known = set(session.scalars(select(MessageRow.id).where(MessageRow.id.in_(letter.answers))))
-    about_id = next((one for one in letter.answers if one in known), None)
+    about_id = next((one for one in letter.answers if messages.find(session, one)), None)
     if not about_id and letter.hold.kind in ("bounce", "automatic") and mails.any_marked(session, letter.answers):
         return None
     row = mails.add(session, letter, raw)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, suppress
 
 from tierone.channels.mail.compose import compose, on_the_wire
+from tierone.channels.mail.outgoing import MailOut
 from tierone.channels.mail.parsing.mime import clean
 from tierone.channels.mail.sign_in import TIMEOUT, SignIn, cause_of
 from tierone.desk.desk import Desk
@@ -62,7 +63,7 @@ class MailSender:
 
     def send(self, delivery: Delivery) -> None:
         settings, sender = self._desk.settings, self._desk.settings.mail_address or ""
-        if not (reply := self._desk.mail.out.prepare(delivery.subject_id)):
+        if not (reply := MailOut(self._desk).prepare(delivery.subject_id)):
             return
         mail = compose(reply, sender, settings.company)
         with connected(settings, self._sign_in) as client:
@@ -79,5 +80,5 @@ class MailSender:
         if code < 500 or code == _SIGN_IN_NEEDED:
             return Unavailable(f"The mail server put the mail off ({code}).")
         said = clean(words.decode(errors="replace") if isinstance(words, bytes) else words)
-        self._desk.mail.out.refused(delivery.subject_id, f"The mail server refused it: {code} {said[:300]}")
+        MailOut(self._desk).refused(delivery.subject_id, f"The mail server refused it: {code} {said[:300]}")
         return Refused(f"The mail server refused it ({code}).")

@@ -9,7 +9,7 @@ from tierone.domain.policy.thresholds import Threshold
 from tierone.stores.sql import shared
 
 
-class Steering:
+class AdminControls:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._policy = engine, engine.policy
 

@@ -58,4 +58,5 @@ class Erasure:
         self._db.scrub()
         self._storage.checkpoints.scrub()
         self._engine.refit()
+        self._storage.chroma.scrub()
         self._deliveries.deliver_to("hindsight")

@@ -3,8 +3,6 @@
 import hashlib
 import secrets
 
-from sqlalchemy import select
-
 from tierone.desk.runtime.commands import command
 from tierone.desk.runtime.engine import Engine
 from tierone.domain.errors import Conflict, NotFound, Refused
@@ -12,6 +10,7 @@ from tierone.domain.fields import Name
 from tierone.domain.records.api_keys import ApiKey, NewApiKey, Scope
 from tierone.domain.records.customers import new_id
 from tierone.domain.settings.settings import revealed
+from tierone.stores.access import api_keys
 from tierone.stores.sql.tables import ApiKeyRow
 
 MAIN_KEY = "main key"
@@ -34,21 +33,20 @@ class Keys:
     def find(self, key: str) -> ApiKey | None:
         """Among those that were made with `add`."""
         with self._db.read() as session:
-            row = session.scalar(select(ApiKeyRow).where(ApiKeyRow.digest == _digest(key)))
+            row = api_keys.by_digest(session, _digest(key))
         return ApiKey.model_validate(row, from_attributes=True) if row else None
 
     @command
     def all(self) -> list[ApiKey]:
         with self._db.read() as session:
-            rows = session.scalars(select(ApiKeyRow).order_by(ApiKeyRow.created_at))
-            return [ApiKey.model_validate(row, from_attributes=True) for row in rows]
+            return api_keys.listed(session)
 
     @command
     def add(self, name: Name, scope: Scope) -> NewApiKey:
         if name.strip() in ("", MAIN_KEY):
             raise Refused(f"A key needs a name, other than {MAIN_KEY}.")
         with self._db.write() as session:
-            if session.scalar(select(ApiKeyRow).where(ApiKeyRow.name == name)):
+            if api_keys.find(session, name):
                 raise Conflict(f"There is a key named {name} already.")
             made = NewApiKey(id=new_id(), name=name, scope=scope, created_at=session.now, key=secrets.token_urlsafe(32))
             session.add(ApiKeyRow(**made.model_dump(exclude={"key"}), digest=_digest(made.key)))
@@ -57,8 +55,7 @@ class Keys:
     @command
     def revoke(self, id_or_name: Name) -> None:
         with self._db.write() as session:
-            row = session.scalar(select(ApiKeyRow).where((ApiKeyRow.id == id_or_name) | (ApiKeyRow.name == id_or_name)))
-            if not row:
+            if not (row := api_keys.find(session, id_or_name)):
                 raise NotFound(f"There is no key {id_or_name}.")
             session.delete(row)
 

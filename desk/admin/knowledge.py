@@ -70,8 +70,8 @@ class Knowledge:
 
     def passages(self, query: str) -> list[Passage]:
         """What a draft for this question would be made from."""
-        self._engine.catch_up()
-        return self._engine.library.passages(query, self._engine.settings)
+        rules = self._engine.settings
+        return self._engine.library.passages(query, self.search(query, rules.max_sources), rules)
 
     def _apply(self, changed: Sequence[Source], gone: Sequence[str], origins: Mapping[str, str | None]) -> None:
         """The slow work comes first, and then one transaction, so that a crash leaves the old state or the new."""

@@ -6,8 +6,6 @@ import uuid
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from sqlalchemy import select
-
 from tierone.desk.runtime.commands import command
 from tierone.desk.runtime.engine import Engine
 from tierone.desk.runtime.learning import Learning
@@ -15,18 +13,17 @@ from tierone.domain.conversation.intent import Intent
 from tierone.domain.conversation.issues import Issue, with_message
 from tierone.domain.conversation.turn import HandOff
 from tierone.domain.errors import Refused
-from tierone.domain.learning.lessons import labels
 from tierone.domain.learning.loading import DateOrder, Imported, PastTicket
+from tierone.domain.policy.budget import Judged
 from tierone.domain.progress import report_progress
 from tierone.domain.settings.rule_settings import Rules
 from tierone.knowledge.ingest.rows.past_tickets import read_past_tickets
 from tierone.knowledge.learning.hindcast import hindcast
-from tierone.knowledge.search.matcher import Lesson
 from tierone.stores.conversations import customers, issues, messages
 from tierone.stores.escalation import tickets
 from tierone.stores.knowledge import sources
 from tierone.stores.sql.database import Transaction
-from tierone.stores.sql.tables import IssueRow, TicketRow
+from tierone.stores.sql.tables import TicketRow
 
 
 def read_table(path: Path, columns: Mapping[str, str], date_order: DateOrder | None) -> list[PastTicket]:
@@ -56,12 +53,19 @@ class Past:
             for ticket in new:
                 cases.append((ticket, self._issue(ticket)))
                 report_progress("Reading tickets", len(cases), len(new))
-            verdicts = self._verdicts(cases)
+            now = self._db.clock()
+            judged = [
+                Judged(one.id, one.question, ticket.source_ids, now)
+                for ticket, one in cases
+                if ticket.source_ids is not None
+            ]
+            verdicts = hindcast(self._engine.library, judged, self._engine.settings.relevance_floor, learned=False)
             with self._db.write() as session:
                 for number, (ticket, issue) in enumerate(cases, 1):
                     row = self._store(session, ticket, issue)
                     if issue.id in verdicts:
                         row.writer, (row.score, row.draft_correct) = "local", verdicts[issue.id]
+                        row.scorer = self._engine.policy.scorers["local"]
                     report_progress("Storing tickets", number, len(new))
         self._learning.finish()
         return Imported(added=len(new), known=len(past) - len(new), verdicts=len(verdicts))
@@ -75,17 +79,6 @@ class Past:
                 raise Refused(f"{ticket.place}: there is no source {', '.join(unknown)}; ingest it first")
             if ticket.created_at > session.now:
                 raise Refused(f"{ticket.place}: created_at is in the future ({ticket.created_at:%Y-%m-%d %H:%M})")
-
-    def _verdicts(self, cases: Sequence[tuple[PastTicket, Issue]]) -> dict[str, tuple[float, bool]]:
-        """By issue, where its ticket names sources: the score of the draft it would have had, and if that was right."""
-        judged = [(issue, ticket.source_ids) for ticket, issue in cases if ticket.source_ids is not None]
-        now, floor = self._db.clock(), self._engine.settings.relevance_floor
-        taught = [[Lesson(issue.question, source_id, now) for source_id in labels(named)] for issue, named in judged]
-        return {
-            judged[place][0].id: (hit.relevance, hit.id in judged[place][1])
-            for place, hit in hindcast(self._engine.library, taught).items()
-            if hit.relevance >= floor
-        }
 
     def _issue(self, ticket: PastTicket) -> Issue:
         rules, at = self._engine.settings, ticket.created_at
@@ -117,7 +110,6 @@ def _issue_id(ticket: PastTicket) -> str:
 
 def _unknown(session: Transaction, past: Sequence[PastTicket]) -> list[PastTicket]:
     by_id = {_issue_id(ticket): ticket for ticket in past}
-    for batch in sources.batches(list(by_id)):
-        for known in session.scalars(select(IssueRow.id).where(IssueRow.id.in_(batch))):
-            del by_id[known]
+    for known in issues.of_ids(session, list(by_id)):
+        del by_id[known.id]
     return list(by_id.values())

@@ -1,25 +1,21 @@
 """Looking after the data: backups, copies, and what is derived from SQL."""
 
-import shutil
 import tempfile
 from contextlib import closing
 from pathlib import Path
-
-from sqlalchemy.exc import DatabaseError
 
 from tierone.desk.runtime.commands import command
 from tierone.desk.runtime.deliveries import Deliveries
 from tierone.desk.runtime.engine import Engine
 from tierone.desk.runtime.hindsight_copy import HindsightCopy
-from tierone.desk.runtime.storage import sqlite_url
 from tierone.domain.errors import Refused, Unavailable
 from tierone.knowledge.search.index import Index
 from tierone.stores.delivery import outbox
 from tierone.stores.folder import DataFolder
 from tierone.stores.knowledge import vectors
 from tierone.stores.sql import shared
-from tierone.stores.sql.copies import copy_tables
-from tierone.stores.sql.database import Database
+from tierone.stores.sql.copies import copy_tables, restore_from
+from tierone.stores.sql.database import Database, sqlite_url
 
 
 class Upkeep:
@@ -57,15 +53,8 @@ class Upkeep:
     @command
     def restore(self, file: Path) -> int:
         """Into a database that is empty. An older release's backup is migrated in a copy, and stays as it is."""
-        with tempfile.TemporaryDirectory() as folder, self._engine.storage.locks.hold("knowledge"):
-            try:
-                copy = Path(shutil.copyfile(file, Path(folder, "backup")))
-                with closing(Database(sqlite_url(copy), self._db.clock, must_exist=True)) as backup:
-                    rows = copy_tables(backup, self._db)
-            except OSError as error:
-                raise Refused(f"{file} cannot be read ({error.strerror}).") from error
-            except DatabaseError as error:
-                raise Refused(f"{file} is not a backup of Tierone, or it is damaged.") from error
+        with self._engine.storage.locks.hold("knowledge"):
+            rows = restore_from(file, self._db)
         self._engine.refit()
         return rows
 

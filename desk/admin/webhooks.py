@@ -3,18 +3,17 @@
 import base64
 import secrets
 
-from sqlalchemy import delete, select
-
 from tierone.desk.runtime.engine import Engine
 from tierone.domain.errors import NotFound
 from tierone.domain.records.customers import Message, new_id
 from tierone.domain.records.tickets import Ticket
 from tierone.domain.records.webhooks import SentReply, SignedWebhook, Webhook, WebhookRequest
+from tierone.stores.conversations import messages
 from tierone.stores.delivery import outbox
 from tierone.stores.escalation import tickets
 from tierone.stores.mail.mail_tables import WebhookRow
 from tierone.stores.sql.database import Transaction
-from tierone.stores.sql.tables import CustomerRow, MessageRow, OutboxRow
+from tierone.stores.sql.tables import CustomerRow
 
 
 class Webhooks:
@@ -31,7 +30,7 @@ class Webhooks:
 
     def all(self) -> list[Webhook]:
         with self._db.read() as session:
-            rows = session.scalars(select(WebhookRow).order_by(WebhookRow.created_at, WebhookRow.id))
+            rows = outbox.webhooks(session)
             return [Webhook.model_validate(row, from_attributes=True) for row in rows]
 
     def get(self, webhook_id: str) -> SignedWebhook:
@@ -42,14 +41,14 @@ class Webhooks:
         """With all that it was still to be told."""
         with self._db.write() as session:
             session.delete(_row(session, webhook_id))
-            session.execute(delete(OutboxRow).where(OutboxRow.destination == outbox.lane_of(webhook_id)))
+            outbox.drop_lane(session, outbox.lane_of(webhook_id))
 
     def subject_of(self, event: str, subject_id: str) -> Ticket | SentReply:
         """As it is now, so that nothing erased is ever sent."""
         with self._db.snapshot() as session:
             if event != "reply.sent":
                 return tickets.ticket_of(tickets.get(session, subject_id))
-            if not (row := session.scalar(select(MessageRow).where(MessageRow.id == subject_id))):
+            if not (row := messages.find(session, subject_id)):
                 raise NotFound("This reply has been erased.")
             customer = session.get_one(CustomerRow, row.customer_id)
             ticket = tickets.latest(session, row.issue_id) if row.issue_id else None

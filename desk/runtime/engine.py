@@ -6,21 +6,19 @@ from collections import Counter
 from contextlib import ExitStack, closing
 from random import Random
 
-import numpy as np
-
-from tierone.desk.runtime.storage import Storage
 from tierone.domain.errors import Refused
 from tierone.domain.settings.settings import Settings, revealed
 from tierone.graph.wiring import build_graph
+from tierone.knowledge.learning.scorers import scorers
 from tierone.knowledge.search.index import Index
 from tierone.knowledge.search.library import Library
-from tierone.knowledge.search.relevance import DEFAULT
+from tierone.knowledge.search.relevance import from_names
 from tierone.models.local.classifier import Classifier
 from tierone.models.local.head import Head
 from tierone.models.local.likeness import continuity_head
-from tierone.models.local.writer import LocalModel
-from tierone.models.remote.fallback import WithFallback
-from tierone.models.roles import Model
+from tierone.models.local.writer import PlainNotes, QuotingWriter
+from tierone.models.roles import Models
+from tierone.models.support.check import SupportCheck
 from tierone.models.text.embedder import load_embedder
 from tierone.nodes.handlers import HANDLERS
 from tierone.nodes.services import Services
@@ -29,6 +27,7 @@ from tierone.stores.conversations.lookup import AccountLookup
 from tierone.stores.escalation.policy import Policy
 from tierone.stores.learning import lessons
 from tierone.stores.sql import shared
+from tierone.stores.storage import Storage
 
 
 class Engine:
@@ -41,14 +40,15 @@ class Engine:
         self.classifier = Classifier(embedder, settings.all_categories)
         continuity_head(embedder)  # Fitted now, and not in the first turn that needs it.
         self.library = Library(self.db, Index(storage.chroma, embedder))
-        self.policy = Policy(self.db, settings)
+        self.policy = Policy(self.db, settings, scorers(embedder, settings))
         self.services = Services(
             settings=settings,
             db=self.db,
             policy=self.policy,
             library=self.library,
             embedder=embedder,
-            model=self._model(stack),
+            models=self._models(stack),
+            classifier=self.classifier,
             record_questions=Head.from_file("records", embedder),
             lookup=self._lookup(stack),
             memory=self._memory(),
@@ -67,8 +67,7 @@ class Engine:
         with self.db.read() as session:
             revisions = shared.revisions(session)
             if revisions["values"] > self._seen["values"]:
-                weights = shared.get(session, "ranking").get("weights", [])
-                self.library.ranking = np.array(weights) if len(weights) == len(DEFAULT) else DEFAULT
+                self.library.ranking = from_names(shared.get(session, "ranking").get("weights", {}))
                 self._seen["values"] = revisions["values"]
         self.policy.catch_up(revisions)
         if revisions["knowledge"] > self._seen["knowledge"]:
@@ -95,19 +94,22 @@ class Engine:
         if name not in (known := self.settings.all_categories):
             raise Refused(f"There is no category {name}. The categories are: {', '.join(known)}.")
 
-    def _model(self, stack: ExitStack) -> Model:
-        settings = self.settings
-        local = LocalModel(self.classifier, settings)
+    def _models(self, stack: ExitStack) -> Models:
+        settings, quoting, notes = self.settings, QuotingWriter(self.settings), PlainNotes()
         self.groq = None
         if not settings.groq_api_key:
-            return local
-        from tierone.models.remote.groq_calls import GroqCaller
-        from tierone.models.remote.writer import GroqModel
-        from tierone.models.support.check import SupportCheck
+            return Models(self.classifier, quoting, quoting, notes)
+        # Groq's client is slow to import.
+        from tierone.models.remote import checker, groq_calls, reader, writer
+        from tierone.models.remote.notes import RemoteNotes
 
-        self.groq = stack.enter_context(closing(GroqCaller(settings)))
-        support = SupportCheck(self.library.index.embedder, settings.min_support)
-        return WithFallback(GroqModel(self.groq, support, settings), local)
+        self.groq = groq = stack.enter_context(closing(groq_calls.GroqCaller(settings)))
+        return Models(
+            reader.RemoteReader(groq, self.classifier, settings),
+            writer.RemoteWriter(groq, quoting, settings),
+            checker.RemoteChecker(groq, quoting, SupportCheck(self.library.index.embedder, settings.min_support)),
+            RemoteNotes(groq, notes),
+        )
 
     def _lookup(self, stack: ExitStack) -> AccountLookup | None:
         if not self.settings.lookup_url:

@@ -2,14 +2,13 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import select
-
 from tierone.desk.runtime.deliveries import Delivery
 from tierone.desk.runtime.engine import Engine
 from tierone.domain.records.customers import Message
+from tierone.stores.conversations import issues, messages
 from tierone.stores.conversations.hindsight import Memory, category_bank
 from tierone.stores.escalation import decisions
-from tierone.stores.sql.tables import CustomerRow, IssueRow, MessageRow
+from tierone.stores.sql.tables import CustomerRow
 
 
 class HindsightCopy:
@@ -43,15 +42,14 @@ class HindsightCopy:
     def _copy_message(self, message_id: str) -> None:
         """An unverified conversation has no bank."""
         with self._db.read() as session:
-            row = session.scalar(
-                select(MessageRow).join(CustomerRow).where(MessageRow.id == message_id, CustomerRow.verified)
-            )
-        if row:
+            row = messages.find(session, message_id)
+            verified = row and session.get_one(CustomerRow, row.customer_id).verified
+        if row and verified:
             self._memory.retain_message(row.customer_id, Message.model_validate(row, from_attributes=True))
 
     def _copy_decision(self, decision_id: str) -> None:
         with self._db.read() as session:
             row = decisions.get(session, decision_id)
-            owner = session.scalar(select(IssueRow.customer_id).where(IssueRow.id == row.issue_id))
+            owner = issues.get(session, row.issue_id).customer_id if row.issue_id else None
         pseudonym = self._memory.bank_of(owner) if owner else row.pseudonym or ""
         self._memory.retain_decision(decisions.decision_of(row), pseudonym)

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 
 from tierone.desk.runtime.engine import Engine
 from tierone.domain.progress import report_progress
+from tierone.knowledge.learning.hindcast import hindcast
 from tierone.knowledge.learning.ranking import fit_ranking
+from tierone.knowledge.search.relevance import by_name
 from tierone.stores.conversations import issues
+from tierone.stores.learning import verdicts
 from tierone.stores.sql import shared
 
 _BATCH = 50
@@ -30,8 +33,20 @@ class Learning:
                 report_progress("Learning", min(start + _BATCH, len(due)), len(due))
             engine.refit()
             self._fit_ranking()
+            self._score_again()
             engine.policy.refit_budgets()
             engine.catch_up()
+
+    def _score_again(self) -> None:
+        """After an upgrade or a change of embedder, quoted drafts are made again for the cases that staff judged."""
+        engine, scorer = self._engine, self._engine.policy.scorers["local"]
+        with self._db.read() as session:
+            stale = verdicts.evidence(session, "local", scorer).stale
+            cases = verdicts.cases(session, stale)
+        if stale:
+            scores = hindcast(engine.library, cases, engine.settings.relevance_floor, learned=True)
+            with self._db.write() as session:
+                verdicts.save_scores(session, stale, scorer, scores)
 
     def _fit_ranking(self) -> None:
         library = self._engine.library
@@ -39,6 +54,6 @@ class Learning:
         with self._db.read() as session:
             fitted_on = shared.get(session, "ranking").get("tickets", 0)
         if tickets != fitted_on:
-            weights = fit_ranking(library).tolist()
+            weights = by_name(fit_ranking(library))
             with self._db.write() as session:
                 shared.put(session, "ranking", {"tickets": tickets, "weights": weights})

@@ -7,10 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from sqlalchemy import delete, select
-
 from tierone.desk.desk import Desk
-from tierone.desk.runtime.storage import sqlite_url
 from tierone.domain.errors import Refused
 from tierone.domain.learning.teaching import Gap
 from tierone.domain.progress import watching
@@ -20,9 +17,7 @@ from tierone.knowledge.ingest.suites import SUITES, read_suite
 from tierone.knowledge.learning.gaps import group
 from tierone.stores.conversations import customers, erasure
 from tierone.stores.folder import DataFolder
-from tierone.stores.learning import patterns
-from tierone.stores.sql.database import Database, Transaction
-from tierone.stores.sql.tables import DecisionRow, ExampleRow, IssueRow, MessageRow, SourceRow
+from tierone.stores.sql.database import Database, sqlite_url
 
 __all__ = ["SUITES", "Origin", "Scratch", "holds_questions", "read_questions", "read_suite", "scratch_desk"]
 
@@ -89,7 +84,7 @@ def scratch_desk(settings: Settings, origin: Origin, start: datetime | None = No
             origin(Path(folder))
             if start:
                 with closing(Database(sqlite_url(DataFolder(Path(folder)).database), clock)) as db, db.write() as copy:
-                    forgotten = _rewind(copy, start)
+                    forgotten = erasure.rewind(copy, start)
         with Desk(settings.for_scratch(Path(folder)), clock=clock) as desk:
             if not callable(origin) and origin and (errors := desk.ingest(*origin).errors):
                 raise Refused("\n".join(errors))
@@ -98,22 +93,3 @@ def scratch_desk(settings: Settings, origin: Origin, start: datetime | None = No
             desk.learn()
             clock.now = start or datetime.now(UTC)
             yield Scratch(desk, clock, forgotten)
-
-
-def _rewind(session: Transaction, start: datetime) -> int:
-    """Remove every issue from `start` on, with all that was learned from it. Gives their number."""
-    later = IssueRow.last_at >= start
-    for issue in session.scalars(select(IssueRow).where(later, IssueRow.pattern_id.is_not(None))).all():
-        patterns.withdraw(session, issue)
-    session.flush()
-    sql = session.connection()
-    sql.execute(delete(DecisionRow).where(DecisionRow.decided_at >= start))
-    sql.execute(delete(MessageRow).where(MessageRow.sent_at >= start))
-    removed = sql.execute(delete(IssueRow).where(later)).rowcount
-    # A source counts as filling the gaps that are older than it, so both move back together.
-    back = datetime.now(UTC) - session.now
-    for source in session.scalars(select(SourceRow)):
-        source.updated_at -= back
-    for gap in session.scalars(select(ExampleRow).where(ExampleRow.kind == "gap")):
-        gap.created_at -= back
-    return removed

@@ -2,26 +2,20 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from contextvars import Context
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from langchain_core.runnables import RunnableConfig
 
 from tierone.desk.runtime.engine import Engine
-from tierone.desk.staff.hand_over import hand_over
 from tierone.domain.conversation.inquiry import Inquiry, Reply
-from tierone.domain.conversation.intent import Intent
-from tierone.domain.conversation.issues import Issue, is_return, with_message
-from tierone.domain.conversation.notices import acknowledgement
-from tierone.domain.conversation.placement import ongoing_issue
-from tierone.domain.conversation.trace import Trace
-from tierone.domain.conversation.turn import Incoming, Meter
+from tierone.domain.conversation.turn import Incoming, Meter, Recalled
 from tierone.domain.errors import NotFound, Overtaken, Unavailable
-from tierone.domain.policy.escalation import priority_of
 from tierone.nodes.recall import Accepted
-from tierone.stores.conversations import customers, issues, turns
-from tierone.stores.escalation import decisions, tickets
+from tierone.stores.conversations import turns
 from tierone.stores.sql.database import unavailable
 from tierone.stores.sql.tables import CustomerRow, TurnRow
 
@@ -94,22 +88,20 @@ class Turns:
             with self._db.write() as session:
                 turns.count_attempt(session, message.id)
         meter = Meter.start(self._engine.settings.turn_deadline_seconds)
+        accepted = Accepted(message=message, meter=meter)
         try:
-            self._run(message, meter, _FAILED if row.attempts >= _MOST_ATTEMPTS else row.for_staff)
+            self._run(self._as_failed(accepted) if row.attempts >= _MOST_ATTEMPTS else accepted)
         except Overtaken:
             return True
         return message.id != last_id
 
-    def _run(self, message: Incoming, meter: Meter, for_staff: dict[str, str] | None) -> None:
-        engine, checkpoints = self._engine, self._engine.storage.checkpoints
+    def _run(self, accepted: Accepted) -> None:
+        engine, checkpoints, message = self._engine, self._engine.storage.checkpoints, accepted.message
         engine.catch_up()
-        if for_staff:
-            return self._hand_over_unread(message, meter, for_staff)
-        config: RunnableConfig = {"configurable": {"thread_id": message.customer_id}}
-        state = {"accepted": Accepted(message=message, meter=meter).model_dump(mode="json")}
+        state: Any = {"accepted": accepted.model_dump(mode="json")}
         try:
             # In a context of its own, the run is no child of a caller's chain, so no caller can stream its drafts.
-            Context().run(engine.graph.invoke, state, config, durability="exit")
+            Context().run(engine.graph.invoke, state, _thread_of(message), durability="exit")
             checkpoints.prune([message.customer_id])
         except (Overtaken, Unavailable):
             raise
@@ -119,42 +111,26 @@ class Turns:
                 if session.get_one(TurnRow, message.id).type is None:
                     raise unavailable(error) from error
         except Exception:
+            if message.for_staff == _FAILED:
+                raise
             log.exception("turn failed", extra={"message_id": message.id})
-            checkpoints.delete_thread(message.customer_id)
-            self._hand_over_unread(message, meter, _FAILED)
-        return None
+            failed = self._as_failed(accepted)
+            with suppress(Exception):
+                failed.reading = failed.reading or engine.classifier.read(message.words)
+            self._run(failed)
 
-    def _hand_over_unread(self, message: Incoming, meter: Meter, reasons: dict[str, str]) -> None:
-        """Works whatever is wrong with the message. One that is only over the cap is read, for its priority."""
-        engine, rules, at = self._engine, self._engine.settings, message.sent_at
-        unread = Intent(category="other", confidence=0, signals=["vague"])
-        intent = engine.classifier.read(message.words).intent if list(reasons) == ["reply_cap"] else unread
-        with self._db.write() as session:
-            row = turns.claim(session, message)
-            known = ongoing_issue(message, issues.candidates(session, message, rules), rules)
-            opened = known or Issue(category="other", opened_at=at, last_at=at)
-            issue = with_message(opened, message.words, unread, message.channel, at, rules)
-            if is_return(known, issue):
-                decisions.came_back(session, issue.id, at, angry=False)
-            customer = customers.lock(session, message.customer_id)
-            ticket = hand_over(session, engine, customer, issue, reasons, inquiry=message.words)
-            priority = priority_of(intent, customers.context(session, customer, at), [], rules)
-            tickets.customer_wrote(ticket, priority, [*reasons, *intent.alarms])
-            decision = decisions.of_contact(session, issue)
-            reply = Reply(
-                type="acknowledgement",
-                conversation_id=message.conversation_id,
-                issue_id=issue.id,
-                contact_count=issue.contact_count,
-                decision_id=decision and decision.id,
-                threshold_used=decision and decision.threshold_used,
-                ticket_id=ticket.id,
-                priority=ticket.priority,
-            )
-            if issue.status != "with_staff":
-                wait = tickets.wait_for(session, ticket, at, rules)
-                reply.type, reply.message = "escalation", acknowledgement(ticket.priority, wait, "en")
-                if "reply_cap" in reasons:  # The writer may be a robot, which would answer this too.
-                    reply.message = ""
-                reply.reasons, reply.estimated_wait_seconds = ticket.reasons.split(), wait.seconds
-            turns.finish(session, row, reply, Trace(path=["escalate", "record"], rules=reasons), meter, rules)
+    def _as_failed(self, accepted: Accepted) -> Accepted:
+        """Marks the message for staff. It keeps what the failed run had read, so that fraud stays pressing."""
+        message, reading = accepted.message, None
+        # The checkpoint may be what is broken.
+        with suppress(Exception):
+            left = Recalled.model_validate(self._engine.graph.get_state(_thread_of(message)).values)
+            reading = left.reading if left.message.id == message.id else None
+        self._engine.storage.checkpoints.delete_thread(message.customer_id)
+        return Accepted(
+            message=message.model_copy(update={"for_staff": _FAILED}), meter=accepted.meter, reading=reading
+        )
+
+
+def _thread_of(message: Incoming) -> RunnableConfig:
+    return {"configurable": {"thread_id": message.customer_id}}

@@ -1,18 +1,21 @@
 """Contacts that were handled elsewhere, and whether they have become too many."""
 
+from contextlib import suppress
+
 from tierone.desk.runtime.engine import Engine
-from tierone.desk.staff.hand_over import hand_over
 from tierone.domain.conversation.inquiry import Interaction, Placed, time_of
+from tierone.domain.conversation.intent import Intent
 from tierone.domain.conversation.issues import Issue, is_return, with_message
 from tierone.domain.conversation.turn import Incoming, Meter
 from tierone.domain.errors import Overtaken
 from tierone.domain.policy.decisions import RepeatCheck
-from tierone.domain.policy.escalation import describe_repeat, priority_of
+from tierone.domain.policy.escalation import describe_repeat, hand_off_for, priority_of
 from tierone.domain.policy.hand_off_note import Case
 from tierone.domain.records.customers import customer_id, new_id
-from tierone.nodes.classify import find_issue
+from tierone.nodes.place import find_issue
 from tierone.stores.conversations import customers, issues, messages
 from tierone.stores.escalation import decisions, tickets
+from tierone.stores.escalation.hand_offs import hand_over
 
 
 class Contacts:
@@ -20,27 +23,29 @@ class Contacts:
         self._engine, self._db, self._rules = engine, engine.db, engine.settings
 
     def record(self, interaction: Interaction) -> Placed:
-        """No answer and no decision."""
-        engine, rules, category = self._engine, self._rules, interaction.category
+        """Counts the contact on its issue. It gets no answer and no decision."""
+        engine, category = self._engine, interaction.category
         intent = engine.classifier.read(interaction.text).intent
         if category:
             engine.require_category(category)
             intent = intent.model_copy(update={"category": category, "confidence": 1.0})
+        with engine.storage.locks.hold(customer_id(interaction.email)):
+            while True:
+                with suppress(Overtaken):
+                    return self._record(interaction, intent)
+
+    def _record(self, interaction: Interaction, intent: Intent) -> Placed:
+        """The models run before the write, which raises `Overtaken` if staff have changed the issue meanwhile."""
+        rules, category, at = self._rules, interaction.category, time_of(interaction.sent_at, self._db.clock())
         owner, text, channel = customer_id(interaction.email), interaction.text, interaction.channel
-        with engine.storage.locks.hold(owner), self._db.write() as session:
-            at = time_of(interaction.sent_at, session.now)
-            customer = customers.ensure(session, interaction.email, at)
-            message = Incoming(
-                id=new_id(),
-                customer_id=owner,
-                conversation_id=owner,
-                verified=True,
-                text=text,
-                channel=channel,
-                sent_at=at,
-            )
+        message = Incoming(
+            id=new_id(), customer_id=owner, conversation_id=owner, verified=True, text=text, channel=channel, sent_at=at
+        )
+        with self._db.read() as session:
             candidates = [one for one in issues.candidates(session, message, rules) if category in (None, one.category)]
-            known = find_issue(message, candidates, intent, text, engine.services, named_category=bool(category))
+        known = find_issue(message, candidates, intent, text, self._engine.services, named_category=bool(category))
+        with self._db.write() as session:
+            customer = customers.ensure(session, interaction.email, at)
             if known and intent.is_courtesy:
                 issue = known.resolved("customer", at) if known.status == "open" else known
                 if issue.status == "resolved":
@@ -96,11 +101,18 @@ class Contacts:
                 reasons=reasons,
                 memories=memory.recall(owner, issue.question) if memory else [],
             )
-            note = engine.services.model.note(case, Meter.start(self._rules.turn_deadline_seconds))
+            note = engine.services.models.notes.note(case, Meter.start(self._rules.turn_deadline_seconds))
         with self._db.write() as session:
             customer = customers.lock(session, owner)
             if hands_over:
-                hand_over(session, engine, customer, issue, reasons, note)
+                intent, context = (
+                    Intent(category=issue.category, confidence=1),
+                    customers.context(session, customer, session.now),
+                )
+                hand_off = hand_off_for(case, intent, context, self._rules).model_copy(
+                    update={"note": note, "inquiry": ""}
+                )
+                hand_over(session, owner, issue, hand_off, threshold, session.now)
             with_staff = hands_over or issue.status == "with_staff"
             decision = decisions.decide(session, issue, "escalated" if with_staff else "held", threshold, session.now)
             ticket = tickets.latest(session, issue.id) if with_staff else None

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from sqlalchemy import select
-
 from tierone.desk.runtime.commands import command
 from tierone.desk.runtime.engine import Engine
 from tierone.domain.conversation.turn import Meter
@@ -15,9 +13,10 @@ from tierone.domain.records.history import CustomerRecord, History, Summary, cha
 from tierone.knowledge.ingest.rows.profiles import read_profiles
 from tierone.stores.conversations import customers, issues, links, messages
 from tierone.stores.escalation import decisions, notes, tickets
+from tierone.stores.learning import lessons
 from tierone.stores.mail import mails
 from tierone.stores.sql.database import Transaction
-from tierone.stores.sql.tables import CustomerRow, ExampleRow, IssueRow, TicketRow
+from tierone.stores.sql.tables import CustomerRow
 
 _ISSUES_SUMMARISED, _MESSAGES_SUMMARISED = 200, 200
 
@@ -61,7 +60,7 @@ class Customers:
         if services.memory:
             history.memories = services.memory.recall(owner, " ".join(issue.question[:150] for issue in own[-3:]))
         return Summary(
-            summary=services.model.summarise(history, meter),
+            summary=services.models.notes.summarise(history, meter),
             issue_count=len(own),
             open_issues=sum(issue.status != "resolved" for issue in own),
             contact_count=sum(issue.contact_count for issue in own),
@@ -88,8 +87,6 @@ class Customers:
 
     def _record(self, session: Transaction, row: CustomerRow) -> CustomerRecord:
         own, memory = issues.of_customer(session, row.id), self._engine.services.memory
-        handed_over = select(TicketRow).where(TicketRow.customer_id == row.id).order_by(TicketRow.seq)
-        learned = select(ExampleRow.text).join(IssueRow).where(IssueRow.customer_id == row.id).distinct()
         timeline: list[Message] = messages.of_customer(session, row.id)
         return CustomerRecord(
             **dict(customers.profile_of(row) or Profile()),
@@ -100,11 +97,11 @@ class Customers:
             issues=[issues.issue_of(one) for one in own],
             messages=timeline,
             mails=[mails.kept_of(one) for one in mails.of_customer(session, row)],
-            tickets=[tickets.ticket_of(one) for one in session.scalars(handed_over)],
+            tickets=tickets.of_customer(session, row.id),
             notes=notes.of_issues(session, [one.id for one in own]),
             decisions=[decisions.decision_of(one) for one in decisions.of_customer(session, row.id)],
             feedback={
                 one.id: Feedback(satisfaction=one.satisfaction, comment=one.comment) for one in own if one.satisfaction
             },
-            learned_from=list(session.scalars(learned)),
+            learned_from=lessons.questions_of(session, row.id),
         )

@@ -5,16 +5,19 @@ from datetime import timedelta
 
 from tierone.desk.runtime.engine import Engine
 from tierone.desk.runtime.learning import Learning
-from tierone.desk.staff.hand_over import hand_over
 from tierone.desk.staff.queue import Queue, send_reply
+from tierone.domain.conversation.intent import Intent
 from tierone.domain.conversation.issues import Issue
 from tierone.domain.errors import NotFound
 from tierone.domain.learning.teaching import Feedback
 from tierone.domain.policy.decisions import Decision
+from tierone.domain.policy.escalation import hand_off_for
+from tierone.domain.policy.hand_off_note import Case
 from tierone.domain.policy.thresholds import Outcome
 from tierone.domain.records.tickets import Resolution, Ticket
 from tierone.stores.conversations import customers, issues, messages, turns
 from tierone.stores.escalation import decisions, tickets
+from tierone.stores.escalation.hand_offs import hand_over
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import CustomerRow
 
@@ -116,7 +119,11 @@ class Issues:
         response: str | None,
         inquiry: str = "",
     ) -> Ticket:
-        ticket = hand_over(session, self._engine, customer, issue, _TAKEN_OVER, inquiry=inquiry)
+        case = Case(issue=issue, latest=inquiry, verified=customer.verified, reasons=_TAKEN_OVER)
+        context = customers.context(session, customer, session.now)
+        hand_off = hand_off_for(case, Intent(category=issue.category, confidence=1), context, self._engine.settings)
+        threshold = self._engine.policy.threshold(issue.category).threshold
+        ticket, _ = hand_over(session, customer.id, issue, hand_off, threshold, session.now)
         if asked := messages.of_issue(session, issue.id, "customer"):
             ticket.channel = asked[-1].channel
         tickets.assign(ticket, by)

@@ -1,7 +1,5 @@
 """What staff do with tickets."""
 
-from sqlalchemy import select
-
 from tierone.desk.runtime.engine import Engine
 from tierone.desk.runtime.learning import Learning
 from tierone.domain.conversation.drafts import Draft
@@ -14,8 +12,7 @@ from tierone.stores.delivery import outbox
 from tierone.stores.escalation import decisions, notes, tickets
 from tierone.stores.knowledge import sources
 from tierone.stores.sql.database import Transaction
-from tierone.stores.sql.paging import page
-from tierone.stores.sql.tables import MessageRow, TicketRow
+from tierone.stores.sql.tables import TicketRow
 
 
 class Queue:
@@ -26,10 +23,8 @@ class Queue:
         self, status: TicketStatus | None = None, cursor: str | None = None, limit: int = PAGE_SIZE
     ) -> Page[Ticket]:
         """The most pressing first."""
-        query = select(TicketRow).where(TicketRow.imported.is_(False))
-        query = query.where(TicketRow.status == status) if status else query
         with self._db.read() as session:
-            return page(session, query, [TicketRow.position, TicketRow.seq], tickets.ticket_of, cursor, limit)
+            return tickets.queue(session, status, cursor, limit)
 
     def get(self, ticket_id: str) -> Ticket:
         with self._db.read() as session:
@@ -119,11 +114,10 @@ class Queue:
 
 def send_reply(session: Transaction, row: TicketRow, response: str, by: str) -> None:
     """On the channel that the customer last wrote on. The same words twice in a row are sent once."""
-    spoken = select(MessageRow).where(MessageRow.issue_id == row.issue_id, MessageRow.role != "agent")
-    last = session.scalar(spoken.order_by(MessageRow.seq.desc()).limit(1))
+    last = messages.last_by_a_person(session, row.issue_id)
     if last and last.role == "staff" and last.text == response and last.seq > row.after_seq:
         return
-    written = session.scalar(spoken.order_by(MessageRow.channel == "phone", MessageRow.seq.desc()).limit(1))
+    written = messages.last_by_a_person(session, row.issue_id, written=True)
     channel = written.channel if written else row.channel
     message = messages.add(session, row.customer_id, "staff", response, channel, issue_id=row.issue_id, author=by)
     outbox.publish(session, "reply.sent", message.id)

@@ -1,7 +1,5 @@
 """Reviews, proposals and knowledge gaps."""
 
-from sqlalchemy import select
-
 from tierone.desk.runtime.commands import command
 from tierone.desk.runtime.engine import Engine
 from tierone.desk.runtime.learning import Learning
@@ -15,8 +13,6 @@ from tierone.stores.conversations import issues
 from tierone.stores.escalation import tickets
 from tierone.stores.knowledge import sources
 from tierone.stores.learning import lessons, reviews
-from tierone.stores.sql.paging import page
-from tierone.stores.sql.tables import ProposalRow, ReviewRow
 
 _MOST_QUESTIONS = 2_000
 
@@ -28,8 +24,7 @@ class Teaching:
     def reviews(self, cursor: str | None = None, limit: int = PAGE_SIZE) -> Page[Review]:
         """Those still to be judged, the oldest first."""
         with self._db.read() as session:
-            waiting = select(ReviewRow).where(ReviewRow.correct.is_(None))
-            return page(session, waiting, [ReviewRow.seq], reviews.review_of, cursor, limit)
+            return reviews.waiting(session, cursor, limit)
 
     def judge(self, review_id: str, judgement: Judgement) -> Review:
         """A second verdict replaces the first."""
@@ -39,7 +34,7 @@ class Teaching:
             sources.require(session, named)
             if judgement.correct and named == [] and Draft.model_validate(row.draft).source_id:
                 raise Refused("An answer cannot be correct if no source answers the question: leave source_ids out.")
-            row.correct, row.source_ids = judgement.correct, named
+            row.correct, row.source_ids, row.rescored = judgement.correct, named, None
             issue.lessons_due += 1
             review = reviews.review_of(row)
         self._learning.learn_from([review.issue_id])
@@ -47,8 +42,7 @@ class Teaching:
 
     def proposals(self, cursor: str | None = None, limit: int = PAGE_SIZE) -> Page[Proposal]:
         with self._db.read() as session:
-            pending = select(ProposalRow).where(ProposalRow.status == "pending")
-            return page(session, pending, [ProposalRow.seq], _proposal_of, cursor, limit)
+            return lessons.pending_proposals(session, cursor, limit)
 
     def approve(self, proposal_id: str, approval: Approval) -> Proposal:
         """It becomes a source, with the customer's question as its first example."""
@@ -69,7 +63,7 @@ class Teaching:
                     raise Conflict(f"This proposal is {row.status} already.")
         self._learning.learn_from([row.issue_id])
         self._engine.catch_up()
-        return _proposal_of(row)
+        return lessons.proposal_of(row)
 
     def reject(self, proposal_id: str) -> Proposal:
         with self._db.write() as session:
@@ -80,7 +74,7 @@ class Teaching:
             row.status = "rejected"
             issue.lessons_due += 1
         self._learning.learn_from([row.issue_id])
-        return _proposal_of(row)
+        return lessons.proposal_of(row)
 
     @command
     def gaps(self, limit: int = 50) -> list[Gap]:
@@ -92,7 +86,3 @@ class Teaching:
         known = library.matcher.gaps[-_MOST_QUESTIONS:]
         questions = [*known, *unanswered]
         return group(questions, library.question_vectors(questions))[:limit]
-
-
-def _proposal_of(row: ProposalRow) -> Proposal:
-    return Proposal.model_validate(row, from_attributes=True)

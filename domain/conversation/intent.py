@@ -72,6 +72,10 @@ class Intent(BaseModel):
         return not (bare_request or self.says("follow_up", "vague") or self.is_courtesy)
 
 
+UNREAD = Intent(category="other", confidence=0, signals=["vague"])
+"""The intent of a message that no model has read."""
+
+
 class Reading(BaseModel):
     """A classifier's result."""
 

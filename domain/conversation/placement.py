@@ -54,7 +54,9 @@ class Clues(NamedTuple):
     """A person has said that the message is of the category of all these issues."""
 
 
-def place(message: Incoming, intent: Intent, issues: Sequence[Issue], clues: Clues, rules: Rules) -> Issue | None:
+def issue_of_message(
+    message: Incoming, intent: Intent, issues: Sequence[Issue], clues: Clues, rules: Rules
+) -> Issue | None:
     """One of `issues`, which come latest first, or nothing if the message is about something new."""
     if message.issue_id or not issues:
         return next((issue for issue in issues if issue.id == message.issue_id), None)

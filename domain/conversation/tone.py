@@ -16,7 +16,7 @@ class Touch:
 
 def touches(turn: Turn, rules: Rules) -> list[Touch]:
     """What the opening should do, in order."""
-    intent, context = turn.intent, turn.context
+    intent, context = turn.question.intent, turn.context
     upset = intent.is_upset
     due = [
         (upset, "Acknowledge their frustration first.", "I'm sorry about this. I can see how frustrating it has been."),
@@ -33,7 +33,7 @@ def touches(turn: Turn, rules: Rules) -> list[Touch]:
             "I know you have other requests open with us, too.",
         ),
         (
-            bool(turn.issue and turn.issue.attempts and intent.says("answer_failed")),
+            bool(turn.question.issue and turn.question.issue.attempts and intent.says("answer_failed")),
             "Say that this is the next thing to try.",
             "Since that didn't help, here is the next thing to try.",
         ),
@@ -46,6 +46,6 @@ def opening(turn: Turn, rules: Rules) -> str:
 
 
 def closing(turn: Turn) -> str:
-    if turn.intent.is_upset:
+    if turn.question.intent.is_upset:
         return "Please tell us what would put this right for you."
     return "If that doesn't solve it, just let me know."

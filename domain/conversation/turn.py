@@ -1,4 +1,4 @@
-"""What is known at each point of a turn. The graph's state is these fields, as plain JSON."""
+"""What is known at each point of a turn."""
 
 import time
 from datetime import datetime
@@ -7,8 +7,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from tierone.domain.conversation.drafts import Draft, Facts, Passage, Pattern
-from tierone.domain.conversation.inquiry import Channel, Priority, Reply, ReplyType
-from tierone.domain.conversation.intent import Intent
+from tierone.domain.conversation.inquiry import Channel, Citation, Priority, ReplyType
+from tierone.domain.conversation.intent import Intent, Reading
 from tierone.domain.conversation.issues import Issue
 from tierone.domain.records.customers import Context, Role
 
@@ -27,6 +27,7 @@ class Incoming(BaseModel):
     """An accepted message."""
 
     id: str
+    seq: int = 0
     customer_id: str
     conversation_id: str
     verified: bool
@@ -42,6 +43,8 @@ class Incoming(BaseModel):
     """The writer pressed the button for one, whatever their words say."""
     has_unread: bool = False
     """It came with attachments or forwarded text, which no model reads."""
+    for_staff: dict[str, str] = {}
+    """Reasons, known before the turn, for which it goes straight to staff: it is capped, unreadable or failing."""
 
     @property
     def words(self) -> str:
@@ -70,6 +73,8 @@ class Meter(BaseModel):
 
 
 class HandOff(BaseModel):
+    """What a ticket is made from."""
+
     reasons: dict[str, str]
     """Each code with its sentence."""
     priority: Priority
@@ -80,7 +85,7 @@ class HandOff(BaseModel):
 
 
 class Recalled(BaseModel):
-    """After `recall`."""
+    """A turn after `recall`."""
 
     messages: list[Line] = []
     message: Incoming
@@ -90,35 +95,60 @@ class Recalled(BaseModel):
     queue_full: bool = False
     meter: Meter
     path: list[str] = []
+    reading: Reading | None = None
 
 
-class Turn(Recalled):
-    """After `classify`. The later stages fill in the fields that have defaults."""
+class Question(BaseModel):
+    """One thing that a message asks. Each stage fills in its own fields, which are in the stages' order."""
 
+    text: str
     intent: Intent
-    language: str = "en"
-    query: str
-    issue: Issue | None
+
+    query: str = ""
+    issue: Issue | None = None
     """With this message counted. A greeting has none, and nor has thanks for nothing."""
     returned: bool = False
     """Whether the message is a new contact on a known issue, or reopens one."""
-    threshold: int
+    threshold: int = 0
     draft_only: bool = False
 
-    searched: bool = False
+    facts: Facts = Facts()
+    skip: list[str] = []
+    """The sources that the handler rules out."""
+
+    candidates: list[Citation] | None = None
+    """None if nothing was searched for."""
     passages: list[Passage] = []
     patterns: list[Pattern] = []
-    facts: Facts = Facts()
     draft: Draft | None = None
     line: float | None = None
     review_chance: float = 0.0
 
-    outcome: ReplyType | None = None
+    ending: ReplyType | None = None
     answer: str = ""
     hand_off: HandOff | None = None
-    reply: Reply | None = None
+
+    @property
+    def searched(self) -> bool:
+        return self.candidates is not None
 
     @property
     def confidence(self) -> float:
-        """A missing confidence is a low one."""
+        """A missing confidence counts as a low one."""
         return (self.draft.confidence or 0.0) if self.draft else 0.0
+
+
+class Turn(Recalled):
+    """A turn after `classify`. Its questions go through the later stages one at a time."""
+
+    reading: Reading
+    questions: list[Question]
+
+    @property
+    def language(self) -> str:
+        return self.reading.language
+
+    @property
+    def question(self) -> Question:
+        """The question in hand is the first that has not ended."""
+        return next((one for one in self.questions if not one.ending), self.questions[-1])

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import groupby
 from math import exp, log
 from statistics import NormalDist
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
@@ -30,6 +31,20 @@ class Verdict:
     chance: float = 1.0
     """Of being judged: 1 for a ticket, the review rate for a sent answer."""
     age_days: float = 0.0
+
+
+class Judged(NamedTuple):
+    """A question with the sources that staff say answer it, on which any scorer can be judged."""
+
+    id: str
+    question: str
+    source_ids: list[str]
+    at: datetime
+
+
+class Scored(NamedTuple):
+    score: float
+    correct: bool
 
 
 class Calibration(BaseModel):
@@ -57,8 +72,8 @@ class Budget(BaseModel):
     summary: str
 
 
-def fit_budget(verdicts: Sequence[Verdict], rules: Rules) -> Budget:
-    """`verdicts` come newest first."""
+def fit_budget(verdicts: Sequence[Verdict], rules: Rules, set_aside: int = 0) -> Budget:
+    """`verdicts` come newest first. `set_aside` counts those that another scorer gave the score for."""
     weights = _weights(verdicts, rules)
     calibration = _calibrate(verdicts, weights)
     lines = _candidate_lines(verdicts, weights, calibration, rules.confidence_line)
@@ -82,6 +97,8 @@ def fit_budget(verdicts: Sequence[Verdict], rules: Rules) -> Budget:
             f"Too little evidence to promise anything: {wrong.effective_size:.0f} of at least "
             f"{verdicts_needed(rules):.0f} verdicts on confident drafts. The line stays at {line:.2f}."
         )
+    if set_aside:
+        summary += f" Verdicts on an earlier version's or another model's scores do not count ({set_aside})."
     return Budget(
         state=state,
         max_wrong_rate=rules.max_wrong_rate,

@@ -4,11 +4,12 @@ from collections.abc import Callable, Collection
 
 from tierone.domain.conversation.inquiry import Priority
 from tierone.domain.conversation.intent import Intent
-from tierone.domain.conversation.turn import HandOff, Turn
+from tierone.domain.conversation.turn import HandOff, Question, Turn
+from tierone.domain.policy.hand_off_note import Case, compose_note
 from tierone.domain.records.customers import Context
 from tierone.domain.settings.rule_settings import Rules
 
-Rule = Callable[[Turn, Rules], str | None]
+Rule = Callable[[Question, Turn, Rules], str | None]
 """Says in a sentence why its reason applies, or gives nothing. The function's name is the reason's code."""
 
 RULES: dict[str, Rule] = {}
@@ -22,43 +23,44 @@ def reason(rule: Rule) -> Rule:
 
 
 def reasons_for(turn: Turn, rules: Rules) -> dict[str, str]:
-    """Every reason that applies and is not waived, as its code and a sentence."""
-    waived = waived_for(turn, rules)
-    return {code: why for code, rule in RULES.items() if code not in waived and (why := rule(turn, rules))}
+    """Every reason that applies to the question in hand and is not waived, as its code and a sentence."""
+    question, known, waived = turn.question, turn.message.for_staff, waived_for(turn, rules)
+    codes = question.intent.alarms if known else [code for code in RULES if code not in waived]
+    return known | {code: why for code in codes if (why := RULES[code](question, turn, rules))}
 
 
 def waived_for(turn: Turn, rules: Rules) -> list[str]:
-    return [code for code in DISCRETIONARY if turn.queue_full and RULES[code](turn, rules)]
+    return [code for code in DISCRETIONARY if turn.queue_full and RULES[code](turn.question, turn, rules)]
 
 
 @reason
-def security(turn: Turn, rules: Rules) -> str | None:
-    return "They report fraud or a break-in." if turn.intent.says("security") else None
+def security(question: Question, turn: Turn, rules: Rules) -> str | None:
+    return "They report fraud or a break-in." if question.intent.says("security") else None
 
 
 @reason
-def legal(turn: Turn, rules: Rules) -> str | None:
-    return "They threaten legal action." if turn.intent.says("legal") else None
+def legal(question: Question, turn: Turn, rules: Rules) -> str | None:
+    return "They threaten legal action." if question.intent.says("legal") else None
 
 
 @reason
-def asked_for_human(turn: Turn, rules: Rules) -> str | None:
-    return "They asked for a person." if turn.intent.says("asked_for_human") else None
+def asked_for_human(question: Question, turn: Turn, rules: Rules) -> str | None:
+    return "They asked for a person." if question.intent.says("asked_for_human") else None
 
 
 @reason
-def churn_risk(turn: Turn, rules: Rules) -> str | None:
-    return "They threaten to leave." if turn.intent.says("churn_risk") else None
+def churn_risk(question: Question, turn: Turn, rules: Rules) -> str | None:
+    return "They threaten to leave." if question.intent.says("churn_risk") else None
 
 
 @reason
-def frustrated(turn: Turn, rules: Rules) -> str | None:
-    return "They are frustrated." if turn.intent.sentiment == "frustrated" else None
+def frustrated(question: Question, turn: Turn, rules: Rules) -> str | None:
+    return "They are frustrated." if question.intent.sentiment == "frustrated" else None
 
 
 @reason
-def complaint(turn: Turn, rules: Rules) -> str | None:
-    return "It is a complaint." if _complains(turn.intent, rules) else None
+def complaint(question: Question, turn: Turn, rules: Rules) -> str | None:
+    return "It is a complaint." if _complains(question.intent, rules) else None
 
 
 def _complains(intent: Intent, rules: Rules) -> bool:
@@ -67,21 +69,21 @@ def _complains(intent: Intent, rules: Rules) -> bool:
 
 
 @reason
-def urgent(turn: Turn, rules: Rules) -> str | None:
-    unsure = turn.confidence < rules.urgent_draft_confidence
-    return "It is urgent, and no answer is certain enough." if turn.intent.urgency == "high" and unsure else None
+def urgent(question: Question, turn: Turn, rules: Rules) -> str | None:
+    unsure = question.confidence < rules.urgent_draft_confidence
+    return "It is urgent, and no answer is certain enough." if question.intent.urgency == "high" and unsure else None
 
 
 @reason
-def reopened(turn: Turn, rules: Rules) -> str | None:
-    is_back = turn.issue and turn.issue.reopened and turn.issue.resolved_by == "staff"
+def reopened(question: Question, turn: Turn, rules: Rules) -> str | None:
+    is_back = question.issue and question.issue.reopened and question.issue.resolved_by == "staff"
     return "They are back on an issue that staff resolved." if is_back else None
 
 
 @reason
-def repeat_contact(turn: Turn, rules: Rules) -> str | None:
-    if turn.issue and turn.issue.contact_count >= turn.threshold:
-        return describe_repeat(turn.issue.contact_count, turn.threshold, turn.issue.category)
+def repeat_contact(question: Question, turn: Turn, rules: Rules) -> str | None:
+    if question.issue and question.issue.contact_count >= question.threshold:
+        return describe_repeat(question.issue.contact_count, question.threshold, question.issue.category)
     return None
 
 
@@ -90,68 +92,72 @@ def describe_repeat(contact_count: int, threshold: int, category: str) -> str:
 
 
 @reason
-def failed_attempts(turn: Turn, rules: Rules) -> str | None:
-    limit = rules.max_failed_attempts + (turn.threshold >= rules.max_threshold)
-    return f"{turn.issue.failures} answers did not help." if turn.issue and turn.issue.failures >= limit else None
+def failed_attempts(question: Question, turn: Turn, rules: Rules) -> str | None:
+    limit = rules.max_failed_attempts + (question.threshold >= rules.max_threshold)
+    return (
+        f"{question.issue.failures} answers did not help."
+        if question.issue and question.issue.failures >= limit
+        else None
+    )
 
 
 @reason
-def open_tickets(turn: Turn, rules: Rules) -> str | None:
+def open_tickets(question: Question, turn: Turn, rules: Rules) -> str | None:
     count = turn.context.open_tickets
     return f"They already have {count} open tickets." if count >= rules.max_open_tickets else None
 
 
 @reason
-def vip(turn: Turn, rules: Rules) -> str | None:
+def vip(question: Question, turn: Turn, rules: Rules) -> str | None:
     return "They are marked VIP." if turn.context.vip else None
 
 
 @reason
-def cannot_handle(turn: Turn, rules: Rules) -> str | None:
+def cannot_handle(question: Question, turn: Turn, rules: Rules) -> str | None:
     if turn.context.lookup_failed:
         return "The look-up of their account failed."
-    if turn.facts.needs_staff:
-        return turn.facts.needs_staff
-    if turn.intent.says("needs_action"):
+    if question.facts.needs_staff:
+        return question.facts.needs_staff
+    if question.intent.says("needs_action"):
         return "They ask for something that only staff can do."
-    if turn.language != "en" and not (turn.draft and turn.draft.writer == "groq"):
-        return "No answer could be written in their language." if turn.searched else None
-    if turn.message.has_unread and turn.issue and not turn.issue.has_subject:
+    if turn.language != "en" and not (question.draft and question.draft.writer == "groq"):
+        return "No answer could be written in their language." if question.searched else None
+    if turn.message.has_unread and question.issue and not question.issue.has_subject:
         return "What they need may be in an attachment or in forwarded text."
-    if turn.issue and turn.issue.clarified and not turn.issue.has_subject:
+    if question.issue and question.issue.clarified and not question.issue.has_subject:
         return "It is still unclear what they need after one question."
-    has_answer = turn.draft and (turn.draft.passages or turn.facts.lines or turn.draft.unsupported)
-    return "Nothing in the knowledge answers it." if turn.searched and not has_answer else None
+    has_answer = question.draft and (question.draft.passages or question.facts.lines or question.draft.unsupported)
+    return "Nothing in the knowledge answers it." if question.searched and not has_answer else None
 
 
 @reason
-def unsupported_claim(turn: Turn, rules: Rules) -> str | None:
-    if turn.draft and turn.draft.unsupported:
-        return f"The draft says what its sources do not: {'; '.join(turn.draft.unsupported[:3])}"
+def unsupported_claim(question: Question, turn: Turn, rules: Rules) -> str | None:
+    if question.draft and question.draft.unsupported:
+        return f"The draft says what its sources do not: {'; '.join(question.draft.unsupported[:3])}"
     return None
 
 
 @reason
-def low_confidence(turn: Turn, rules: Rules) -> str | None:
-    if turn.line is None or (turn.confidence and turn.confidence >= turn.line):
+def low_confidence(question: Question, turn: Turn, rules: Rules) -> str | None:
+    if question.line is None or (question.confidence and question.confidence >= question.line):
         return None
-    if not turn.draft:
+    if not question.draft:
         return "There is no draft to be confident in."
-    if turn.line > 1:
+    if question.line > 1:
         return "No confidence line fits the error budget at present."
-    return f"The draft's confidence of {turn.confidence:.2f} is under the line of {turn.line:.2f}."
+    return f"The draft's confidence of {question.confidence:.2f} is under the line of {question.line:.2f}."
 
 
 @reason
-def model_error(turn: Turn, rules: Rules) -> str | None:
-    if turn.meter.failure and (low_confidence(turn, rules) or turn.language != "en"):
+def model_error(question: Question, turn: Turn, rules: Rules) -> str | None:
+    if turn.meter.failure and (low_confidence(question, turn, rules) or turn.language != "en"):
         return f"The model failed ({turn.meter.failure}), and the local path had no confident answer."
     return None
 
 
 @reason
-def draft_only(turn: Turn, rules: Rules) -> str | None:
-    return "Draft-only mode is on." if turn.draft_only else None
+def draft_only(question: Question, turn: Turn, rules: Rules) -> str | None:
+    return "Draft-only mode is on." if question.draft_only else None
 
 
 def priority_of(intent: Intent, context: Context, reasons: Collection[str], rules: Rules) -> Priority:
@@ -169,11 +175,28 @@ def priority_of(intent: Intent, context: Context, reasons: Collection[str], rule
     return PRIORITIES[sum(total >= start for start in (points.medium_from, points.high_from, points.urgent_from))]
 
 
-def hand_off_for(turn: Turn, rules: Rules) -> HandOff:
-    reasons = reasons_for(turn, rules)
+def hand_off_for(case: Case, intent: Intent, context: Context, rules: Rules) -> HandOff:
+    """Works out the priority, the team and the plain note of any hand-off, whatever started it."""
     return HandOff(
-        reasons=reasons,
-        priority=priority_of(turn.intent, turn.context, reasons, rules),
-        team=rules.all_categories[turn.intent.category].team,
-        inquiry=turn.message.words,
+        reasons=case.reasons,
+        priority=priority_of(intent, context, case.reasons, rules),
+        team=rules.all_categories.get(intent.category, rules.all_categories["other"]).team,
+        note=compose_note(case),
+        inquiry=case.latest,
+        facts=case.facts,
+    )
+
+
+def case_of(turn: Turn, rules: Rules) -> Case:
+    """What staff need to know of the question in hand."""
+    question = turn.question
+    assert question.issue, "only a question on an issue is handed over"
+    return Case(
+        issue=question.issue,
+        latest=turn.message.words,
+        verified=turn.message.verified,
+        reasons=reasons_for(turn, rules),
+        facts=question.facts.for_staff,
+        draft=question.draft,
+        patterns=question.patterns,
     )

@@ -6,9 +6,13 @@ from tierone.domain.settings.rule_settings import Rules
 
 
 def route(turn: Turn, rules: Rules) -> str:
-    """After classification: `acknowledge`, `clarify`, `escalate` or the name of a handler."""
-    intent, issue = turn.intent, turn.issue
-    if issue is None or issue.status == "with_staff" or intent.is_courtesy:
+    """The stage after `place` is `acknowledge`, `clarify`, `escalate` or the name of a handler."""
+    intent, issue = turn.question.intent, turn.question.issue
+    if issue is None or issue.status == "with_staff":
+        return "acknowledge"
+    if turn.message.for_staff:
+        return "escalate"
+    if intent.is_courtesy:
         return "acknowledge"
     if intent.is_upset:
         return "complaint"

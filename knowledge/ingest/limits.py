@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from bs4.dammit import UnicodeDammit
+from bs4.dammit import EncodingDetector
 
+from tierone.domain.encoding import decode
 from tierone.domain.errors import UnreadableFile
 
 MEGABYTE = 1024 * 1024
@@ -30,8 +31,8 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path, *, is_html: bool = False) -> str:
     """The file's text, with Unix line ends. An HTML page may declare its own encoding."""
-    encodings = ["utf-8"] if is_html else ["utf-8", "windows-1252"]
-    text = UnicodeDammit(read_bytes(path), user_encodings=encodings, is_html=is_html).unicode_markup or ""
+    data = read_bytes(path)
+    text = decode(data, EncodingDetector.find_declared_encoding(data, is_html=True) if is_html else None)
     if text.count("\0") > 1 + len(text) // 500:
         raise UnreadableFile(path, "it is not a text file; save it as UTF-8 text")
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -7,20 +7,19 @@ So a crash at any point leaves the old knowledge or the new.
 from collections.abc import Collection, Sequence
 
 import numpy as np
-from chromadb.api import ClientAPI
 
 from tierone.domain.learning.sources import Source
 from tierone.knowledge.ingest.chunks import Analysis, analyse
 from tierone.models.text.embedder import Embedder, Vectors
-from tierone.stores.knowledge.vectors import VectorShelf, key_of
+from tierone.stores.knowledge.vectors import Chroma, VectorIndex, key_of
 
 
 class Index:
-    def __init__(self, client: ClientAPI, embedder: Embedder) -> None:
+    def __init__(self, chroma: Chroma, embedder: Embedder) -> None:
         self.embedder = embedder
         # Another embedder gets collections of its own, which are filled from SQL.
-        self.chunks = VectorShelf(client, f"chunks-{embedder.fingerprint}", searchable=True)
-        self.examples = VectorShelf(client, f"examples-{embedder.fingerprint}", searchable=False)
+        self.chunks = VectorIndex(chroma, f"chunks-{embedder.fingerprint}", searchable=True)
+        self.examples = VectorIndex(chroma, f"examples-{embedder.fingerprint}", searchable=False)
 
     def add(self, sources: Sequence[Source]) -> list[Analysis]:
         analysed = [analyse(source) for source in sources]
@@ -42,17 +41,17 @@ class Index:
         self.chunks.copy_to(other.chunks)
         self.examples.copy_to(other.examples)
 
-    def _fill(self, shelf: VectorShelf, texts: Sequence[str]) -> None:
+    def _fill(self, index: VectorIndex, texts: Sequence[str]) -> None:
         by_key = {key_of(text): text for text in texts}
-        missing = sorted(shelf.missing(list(by_key)))
-        shelf.put(missing, self.embedder.embed_all([by_key[key] for key in missing]))
+        missing = sorted(index.missing(list(by_key)))
+        index.put(missing, self.embedder.embed_all([by_key[key] for key in missing]))
 
-    def _vectors(self, shelf: VectorShelf, texts: Sequence[str]) -> Vectors:
+    def _vectors(self, index: VectorIndex, texts: Sequence[str]) -> Vectors:
         """From Chroma, which is given any that it lacks."""
         keys = [key_of(text) for text in texts]
-        found = shelf.get(keys)
+        found = index.get(keys)
         if missing := {key: text for key, text in zip(keys, texts, strict=True) if key not in found}:
             vectors = self.embedder.embed_all(list(missing.values()))
-            shelf.put(list(missing), vectors)
+            index.put(list(missing), vectors)
             found.update(zip(missing, vectors, strict=True))
         return np.array([found[key] for key in keys], np.float32).reshape(-1, self.embedder.size)

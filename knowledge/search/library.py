@@ -5,14 +5,14 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 import numpy as np
-from sqlalchemy import select
 
 from tierone.domain.conversation.drafts import Passage
 from tierone.domain.conversation.inquiry import Citation
 from tierone.domain.errors import NotFound
+from tierone.domain.learning.sources import Source
 from tierone.domain.progress import report_progress
 from tierone.domain.settings.rule_settings import Rules
-from tierone.knowledge.ingest.chunks import chunks_of, sections_of
+from tierone.knowledge.ingest.chunks import Analysis, chunks_of, sections_of
 from tierone.knowledge.search.catalogue import Catalogue, Entry
 from tierone.knowledge.search.examples import TextTable, top
 from tierone.knowledge.search.index import Index
@@ -23,8 +23,9 @@ from tierone.models.text.embedder import Vectors
 from tierone.models.text.words import tallied_terms
 from tierone.stores.knowledge import sources
 from tierone.stores.knowledge.vectors import key_of
+from tierone.stores.learning.lessons import learned_examples
 from tierone.stores.sql.database import Database
-from tierone.stores.sql.tables import ExampleRow, SourceRow
+from tierone.stores.sql.tables import SourceRow
 
 _NEAREST_CHUNKS = 60
 _ARTICLES_KEPT = 512
@@ -47,11 +48,11 @@ class Library:
         """The best sources, with no floor."""
         return self.matcher.search(self.query(text), count, self.ranking, without)
 
-    def passages(self, text: str, rules: Rules, without: Collection[str] = ()) -> list[Passage]:
+    def passages(self, text: str, candidates: Sequence[Citation], rules: Rules) -> list[Passage]:
         """What a draft may be made from, the best first."""
         room = {"faq": rules.max_faqs, "doc": rules.max_docs, "resolution": rules.max_resolutions}
         kept = []
-        for hit in self.search(text, sum(room.values()), without):
+        for hit in candidates:
             room[hit.type] -= 1
             if hit.relevance >= rules.relevance_floor and room[hit.type] >= 0:
                 kept.append(hit)
@@ -75,15 +76,14 @@ class Library:
                 self.article(matcher.catalogue.entries[place].citation.id)
             self._warmed = matcher.catalogue
 
-    def rebuild(self) -> None:
+    def rebuild(self, *, afresh: bool = False) -> None:
         """Build a matcher from what SQL holds now, and swap it in whole."""
         with self._rebuilding:
             old = self.matcher
-            columns = ExampleRow.text, ExampleRow.label, ExampleRow.created_at, ExampleRow.imported
             with self._db.read() as session:
-                learned = select(*columns).where(ExampleRow.kind != "category").order_by(ExampleRow.seq)
-                lessons = [Lesson(*row) for row in session.execute(learned)]
-            self.matcher = Matcher(self._catalogue(old.catalogue), lessons, old.texts, self.index.example_vectors)
+                lessons = [Lesson(*row) for row in learned_examples(session)]
+            catalogue = self._catalogue(Catalogue([]) if afresh else old.catalogue)
+            self.matcher = Matcher(catalogue, lessons, old.texts, self.index.example_vectors)
             # What was unlearned may be the words of someone who asked to be erased.
             unlearned = {lesson.text for lesson in old.lessons}.difference(self.matcher.texts.texts)
             self.index.examples.remove([key_of(text) for text in unlearned])
@@ -102,9 +102,9 @@ class Library:
         for number, batch in enumerate(sources.batches(ids, 100)):
             with self._db.read() as session:
                 held = [sources.source_of(row) for row in sources.rows(session, batch)]
-            keys.update(key for analysis in self.index.add(held) for key in analysis.chunk_keys)
+            keys.update(key for analysis in self._analyse_again(held) for key in analysis.chunk_keys)
             report_progress("Indexing", number * 100 + len(batch), len(ids))
-        self.rebuild()
+        self.rebuild(afresh=True)
         self.index.example_vectors(self.matcher.texts.texts)
         self.index.keep_only(keys, self.matcher.texts.texts)
 
@@ -114,6 +114,14 @@ class Library:
         row = {text: number for number, text in enumerate(table.texts)}
         vectors = [table.vectors[row[text]] if text in row else embedder.embed(text) for text in texts]
         return np.array(vectors, np.float32).reshape(-1, embedder.size)
+
+    def _analyse_again(self, held: Sequence[Source]) -> list[Analysis]:
+        """Saves the chunks' keys too, since this release may cut a source differently from the one that stored it."""
+        analyses = self.index.add(held)
+        with self._db.write() as session:
+            for source, analysis in zip(held, analyses, strict=True):
+                sources.save_analysis(session, source, analysis.model_dump())
+        return analyses
 
     def _catalogue(self, old: Catalogue) -> Catalogue:
         entries = {entry.digest: entry for entry in old.entries}
@@ -131,7 +139,7 @@ class Library:
         openings = self.index.chunks.get([keys[0] for keys in chunk_keys])
         if lost := [row for row, keys in zip(rows, chunk_keys, strict=True) if keys[0] not in openings]:
             # Chroma's folder is gone or the embedder is new.
-            analyses = dict(zip(lost, self.index.add([sources.source_of(row) for row in lost]), strict=True))
+            analyses = dict(zip(lost, self._analyse_again([sources.source_of(row) for row in lost]), strict=True))
             chunk_keys = [analyses[row].chunk_keys if row in analyses else row.analysis["chunk_keys"] for row in rows]
             openings = self.index.chunks.get([keys[0] for keys in chunk_keys])
         words = tallied_terms([row.analysis["words"] for row in rows])

@@ -4,7 +4,7 @@ Sources compete in one softmax with "nothing answers this". So two sources that 
 query that fits nothing gives every source a low one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,6 +40,15 @@ class Case:
     evidence: Weights
     right: NDArray[np.bool_]
     weight: float = 1.0
+
+
+def by_name(weights: Weights) -> dict[str, list[float]]:
+    """Fitted weights are stored by their feature's name, so that a new feature does not discard them."""
+    return dict(zip(FEATURES, weights.reshape(2, -1).T.tolist(), strict=True))
+
+
+def from_names(stored: Mapping[str, Sequence[float]]) -> Weights:
+    return np.array([stored.get(name, default) for name, default in FEATURES.items()]).T.ravel()
 
 
 def blend(features: Weights, density: float) -> Weights:

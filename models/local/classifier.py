@@ -10,6 +10,7 @@ import numpy as np
 
 from tierone.domain.conversation.entities import find_entities
 from tierone.domain.conversation.intent import ESCALATING_SIGNALS, Intent, Reading, Sentiment, Signal, Urgency
+from tierone.domain.conversation.turn import Recalled
 from tierone.domain.settings.categories import BUILT_IN, Category
 from tierone.models.local.head import Features, Head, best, read_examples
 from tierone.models.local.team_examples import TeamExamples
@@ -51,6 +52,9 @@ class Classifier:
         examples = [(text, name) for text, name in corrections if name in self._categories] + self._from_settings
         vectors = np.array([self._embedder.embed(plain(text)) for text, _ in examples])
         self._team = TeamExamples([name for _, name in examples], vectors, self._ordinary) if examples else None
+
+    def classify(self, turn: Recalled) -> Reading:
+        return self.read(turn.message.words)
 
     def read(self, text: str) -> Reading:
         words = plain(text)

@@ -1,10 +1,10 @@
 """Payments: knowledge, and the customer's own orders."""
 
 from tierone.domain.conversation.turn import Turn
-from tierone.nodes.drafting import draft_from_knowledge
 from tierone.nodes.facts import read_purchases
-from tierone.nodes.services import Services, Update
+from tierone.nodes.services import Services
+from tierone.nodes.state import State, with_question
 
 
-def handle(turn: Turn, services: Services) -> Update:
-    return draft_from_knowledge(turn, services, facts=read_purchases(turn, services))
+def handle(turn: Turn, services: Services) -> State:
+    return with_question(turn, facts=read_purchases(turn, services))

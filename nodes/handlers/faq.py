@@ -1,9 +1,9 @@
 """General questions: knowledge alone."""
 
 from tierone.domain.conversation.turn import Turn
-from tierone.nodes.drafting import draft_from_knowledge
-from tierone.nodes.services import Services, Update
+from tierone.nodes.services import Services
+from tierone.nodes.state import State
 
 
-def handle(turn: Turn, services: Services) -> Update:
-    return draft_from_knowledge(turn, services)
+def handle(turn: Turn, services: Services) -> State:
+    return {}

@@ -51,7 +51,7 @@ class _Figures(Collector):
             ("satisfaction", "answer"): report.satisfaction,
             ("undelivered", "destination"): report.undelivered,
             ("budget_state", "state"): {budget.state: 1},
-            ("threshold", "category"): {one.category: one.threshold for one in self._desk.steering.thresholds()},
+            ("threshold", "category"): {one.category: one.threshold for one in self._desk.controls.thresholds()},
         }
         for (name, label), values in labelled.items():
             family = GaugeMetricFamily(f"tierone_{name}", f"{name.replace('_', ' ')} by {label}", labels=[label])

@@ -8,6 +8,7 @@ from fastapi import APIRouter, HTTPException, Path, Request, Response
 
 from tierone.channels.mail import inbox
 from tierone.channels.mail.parsing.letters import attachment
+from tierone.channels.mail.received import Mail
 from tierone.domain.errors import Refused
 from tierone.domain.pagination import PAGE_SIZE, Page
 from tierone.domain.records.mail import (
@@ -63,7 +64,7 @@ def list_held_mail(
     desk: TheDesk, kind: HoldKind | None = None, cursor: Cursor = None, limit: Limit = PAGE_SIZE
 ) -> Page[KeptMail]:
     """Robots' mail, and mail that could not be read. The newest first."""
-    return desk.mail.held(kind, cursor, limit)
+    return Mail(desk).held(kind, cursor, limit)
 
 
 @router.post("/mail/{id}/release")
@@ -75,13 +76,13 @@ async def release_mail(desk: TheDesk, intake: TheIntake, id: Id) -> MailReply:
 @router.get("/mail/{id}/original", **_DOWNLOAD)
 def download_original(desk: TheDesk, id: Id) -> Response:
     """The mail as it arrived."""
-    return _download("mail.eml", desk.mail.original(id)[1])
+    return _download("mail.eml", Mail(desk).original(id)[1])
 
 
 @router.get("/mail/{id}/attachments/{number}", **_DOWNLOAD)
 def download_attachment(desk: TheDesk, id: Id, number: Annotated[int, Path(ge=0)]) -> Response:
     """By its place in the mail's `attachments`, from 0."""
-    return _download(*attachment(desk.mail.original(id)[1], number))
+    return _download(*attachment(Mail(desk).original(id)[1], number))
 
 
 def _download(name: str, content: bytes) -> Response:
@@ -98,7 +99,7 @@ def _download(name: str, content: bytes) -> Response:
 @router.get("/issues/{id}/mail")
 def get_mail_of_issue(desk: TheDesk, id: Id) -> IssueMail:
     """Its mails with their attachments, the bounces of its replies, and the replies that could not be sent."""
-    return desk.mail.of_issue(id)
+    return Mail(desk).of_issue(id)
 
 
 @router.get("/deliveries")

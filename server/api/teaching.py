@@ -48,4 +48,4 @@ def list_gaps(desk: TheDesk, limit: Limit = PAGE_SIZE) -> Page[Gap]:
 def learn(desk: TheDesk) -> Budget:
     """Returns when all pending learning is in effect, with the state of the error budget."""
     desk.learn()
-    return desk.steering.budget()
+    return desk.controls.budget()

@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Request, Response
 
 from tierone.domain.records.staff import MIN_PASSWORD, MemberChange, NewMember
+from tierone.server.api.controls import KeyRequest
 from tierone.server.api.parameters import Cursor, Id
-from tierone.server.api.steering import KeyRequest
 from tierone.server.console.render import Typed, done, parsed, render
 from tierone.server.middleware.audit import describe
 from tierone.server.middleware.auth import ADMIN, Staff, TheDesk

@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
+from tierone.channels.mail.received import Mail
 from tierone.desk.desk import Desk
 from tierone.domain.conversation.inquiry import Citation
 from tierone.domain.errors import Refused
@@ -38,10 +39,10 @@ def issue_page(request: Request, desk: TheDesk, id: Id) -> Response:
         case=case,
         ticket=ticket,
         suggested=[] if is_refresh(request) else _suggested(desk, case),
-        line=desk.steering.budget().line,
+        line=desk.controls.budget().line,
         staff=[member.name for member in desk.staff.all()],
         categories=list(desk.settings.all_categories),
-        mail=desk.mail.of_issue(id),
+        mail=Mail(desk).of_issue(id),
     )
 
 

@@ -41,7 +41,7 @@ def knowledge_page(
         question=question,
         nearest=desk.search(question) if question else [],
         passages=desk.knowledge.passages(question) if question else [],
-        budget=desk.steering.budget(),
+        budget=desk.controls.budget(),
         limits=f"{MAX_FILES} files and {MAX_UPLOAD // 1024**2} MB",
     )
 

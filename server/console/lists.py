@@ -28,7 +28,7 @@ def queue_page(
         filtered=bool(wanted.model_dump(exclude={"view"}, exclude_defaults=True)),
         page=desk.views.queue(wanted, caller.name, cursor),
         counts=desk.views.queue_counts(caller.name),
-        line=desk.steering.budget().line,
+        line=desk.controls.budget().line,
         categories=list(categories),
         teams=sorted({category.team for category in categories.values()}),
     )

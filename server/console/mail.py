@@ -5,7 +5,8 @@ from typing import get_args
 from fastapi import APIRouter, Request, Response
 
 from tierone.channels.mail import inbox
-from tierone.channels.mail.imap import mailbox_name
+from tierone.channels.mail.imap import mailbox_state
+from tierone.channels.mail.received import Mail
 from tierone.desk.desk import Desk
 from tierone.domain.records.mail import HoldKind
 from tierone.domain.records.webhooks import EVENTS, SignedWebhook, WebhookRequest
@@ -21,7 +22,7 @@ _PAGE_SIZE = 30
 
 def _page(request: Request, desk: Desk, name: str, **context: object) -> Response:
     settings = desk.settings
-    state = desk.mail.boxes.state(mailbox_name(settings)) if settings.imap_url else None
+    state = mailbox_state(desk)
     frame = {"tab": name, "address": settings.mail_address, "mailbox": state, "sends": bool(settings.smtp_url)}
     return render(request, f"mail/{name}.html", 200, **frame, **context)
 
@@ -29,7 +30,7 @@ def _page(request: Request, desk: Desk, name: str, **context: object) -> Respons
 @router.get("")
 def held_mail(request: Request, desk: TheDesk, kind: HoldKind | None = None, cursor: Cursor = None) -> Response:
     """Robots' mail, and mail that could not be read."""
-    page = desk.mail.held(kind, cursor, _PAGE_SIZE)
+    page = Mail(desk).held(kind, cursor, _PAGE_SIZE)
     return _page(request, desk, "held", page=page, kind=kind, kinds=get_args(HoldKind))
 
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 from limits import RateLimitItemPerMinute
 
-from tierone.desk.admin.staff_accounts import SESSION_LIFE, login_of
+from tierone.desk.admin.staff_accounts import SESSION_LIFE
 from tierone.desk.desk import Desk
 from tierone.domain.errors import Refused
 from tierone.domain.fields import storable
@@ -15,6 +15,7 @@ from tierone.server.console.render import Typed, done, parsed, render
 from tierone.server.middleware.auth import COOKIE, SignedIn, TheDesk
 from tierone.server.middleware.throttle import Throttle, network_address
 from tierone.server.templating import html
+from tierone.stores.access.accounts import login_of
 
 PATH = "/console/sign-in"
 

@@ -16,7 +16,7 @@ _SHOWN = 20
 @router.get("/reviews")
 def reviews_page(request: Request, desk: TheDesk, cursor: Cursor = None) -> Response:
     page = desk.teaching.reviews(cursor, _SHOWN)
-    return render(request, "console/reviews.html", page=page, budget=desk.steering.budget())
+    return render(request, "console/reviews.html", page=page, budget=desk.controls.budget())
 
 
 @router.post("/reviews/{id}")

@@ -1,7 +1,7 @@
 """Taking customers' records out of SQL, and queueing the same for Hindsight."""
 
 from collections.abc import Callable, Iterator, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import Column, ColumnElement, delete, exists, select
@@ -12,7 +12,7 @@ from tierone.stores.mail import mails
 from tierone.stores.sql import shared
 from tierone.stores.sql.all_tables import METADATA
 from tierone.stores.sql.database import Transaction
-from tierone.stores.sql.tables import CustomerRow, DecisionRow, IssueRow, MessageRow, TurnRow
+from tierone.stores.sql.tables import CustomerRow, DecisionRow, ExampleRow, IssueRow, MessageRow, SourceRow, TurnRow
 
 BankOf = Callable[[str], str] | None
 """Names a customer's bank, where Hindsight is in use."""
@@ -83,3 +83,22 @@ def _remove_decisions(session: Transaction, which: ColumnElement[bool]) -> None:
 
 def _columns(role: str) -> Iterator[Column[Any]]:
     return (column for table in METADATA.sorted_tables for column in table.columns if column.info.get("role") == role)
+
+
+def rewind(session: Transaction, start: datetime) -> int:
+    """Remove every issue from `start` on, with all that was learned from it. Gives their number."""
+    later = IssueRow.last_at >= start
+    for issue in session.scalars(select(IssueRow).where(later, IssueRow.pattern_id.is_not(None))).all():
+        patterns.withdraw(session, issue)
+    session.flush()
+    sql = session.connection()
+    sql.execute(delete(DecisionRow).where(DecisionRow.decided_at >= start))
+    sql.execute(delete(MessageRow).where(MessageRow.sent_at >= start))
+    removed = sql.execute(delete(IssueRow).where(later)).rowcount
+    # A source counts as filling the gaps that are older than it, so both move back together.
+    back = datetime.now(UTC) - session.now
+    for source in session.scalars(select(SourceRow)):
+        source.updated_at -= back
+    for gap in session.scalars(select(ExampleRow).where(ExampleRow.kind == "gap")):
+        gap.created_at -= back
+    return removed

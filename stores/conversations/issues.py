@@ -1,5 +1,6 @@
 """Issues."""
 
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam, select, text
@@ -9,6 +10,7 @@ from tierone.domain.conversation.turn import Incoming
 from tierone.domain.errors import NotFound, Overtaken
 from tierone.domain.settings.rule_settings import Rules
 from tierone.stores.conversations import customers
+from tierone.stores.knowledge.sources import batches
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import IssueRow, TicketRow
 
@@ -97,3 +99,8 @@ def quiet_since(session: Transaction, moment: datetime, limit: int) -> list[str]
 
 def lessons_due(session: Transaction) -> list[str]:
     return list(session.scalars(select(IssueRow.id).where(text("lessons_due > 0")).order_by(IssueRow.last_at)))
+
+
+def of_ids(session: Transaction, ids: Sequence[str]) -> Iterator[IssueRow]:
+    for batch in batches(ids):
+        yield from session.scalars(select(IssueRow).where(IssueRow.id.in_(batch)))

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlalchemy import bindparam, func, select
 
-from tierone.domain.conversation.turn import Line
+from tierone.domain.conversation.turn import Incoming, Line
 from tierone.domain.records.customers import Message, Role, new_id
 from tierone.stores.delivery import outbox
 from tierone.stores.sql.database import Transaction
@@ -12,9 +12,9 @@ from tierone.stores.sql.tables import MessageRow
 
 WINDOW = 20
 _LINE_LENGTH = 4_000
-_NEWER = (
-    select(MessageRow.id, MessageRow.seq, MessageRow.role, MessageRow.text)
-    .where(MessageRow.customer_id == bindparam("owner"), MessageRow.seq > bindparam("after"))
+_LATEST = (
+    select(MessageRow.seq)
+    .where(MessageRow.customer_id == bindparam("owner"))
     .order_by(MessageRow.seq.desc())
     .limit(WINDOW)
 )
@@ -49,13 +49,17 @@ def add(
 
 
 def caught_up(session: Transaction, customer_id: str, window: list[Line]) -> list[Line]:
-    """The conversation's window, with whatever SQL has gained since it was saved."""
-    rows = session.execute(_NEWER, {"owner": customer_id, "after": window[-1].seq if window else 0}).all()
-    lines = [
-        Line(id=key, seq=seq, role=role, type="human" if role == "customer" else "ai", content=text[:_LINE_LENGTH])
-        for key, seq, role, text in reversed(rows)
-    ]
-    return [*window, *lines][-WINDOW:]
+    """The conversation's window. An index says whether it differs from SQL, and only the lines it lacks are read."""
+    latest, lines = session.scalars(_LATEST, {"owner": customer_id}).all(), {line.seq: line for line in window}
+    if missing := set(latest).difference(lines):
+        rows = session.scalars(select(MessageRow).where(MessageRow.seq.in_(missing)))
+        lines |= {row.seq: line_of(row, row.role) for row in rows}
+    return [lines[seq] for seq in reversed(latest) if seq in lines]
+
+
+def line_of(message: MessageRow | Incoming, role: str) -> Line:
+    kind = "human" if role == "customer" else "ai"
+    return Line(id=message.id, seq=message.seq, role=role, type=kind, content=message.text[:_LINE_LENGTH])
 
 
 def of_customer(session: Transaction, customer_id: str, latest: int | None = None) -> list[Message]:
@@ -71,3 +75,14 @@ def of_issue(session: Transaction, issue_id: str, role: Role) -> list[MessageRow
 
 def last_seq(session: Transaction, issue_id: str) -> int:
     return session.scalar(select(func.max(MessageRow.seq)).where(MessageRow.issue_id == issue_id)) or 0
+
+
+def find(session: Transaction, message_id: str) -> MessageRow | None:
+    return session.scalar(select(MessageRow).where(MessageRow.id == message_id))
+
+
+def last_by_a_person(session: Transaction, issue_id: str, *, written: bool = False) -> MessageRow | None:
+    """With `written`, a call counts only if there is nothing else."""
+    query = select(MessageRow).where(MessageRow.issue_id == issue_id, MessageRow.role != "agent")
+    query = query.order_by(MessageRow.channel == "phone") if written else query
+    return session.scalar(query.order_by(MessageRow.seq.desc()).limit(1))

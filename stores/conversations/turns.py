@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, select, update
 
 from tierone.domain.conversation.inquiry import Inquiry, Reply, time_of
 from tierone.domain.conversation.trace import Trace
-from tierone.domain.conversation.turn import Incoming, Meter
+from tierone.domain.conversation.turn import Incoming, Line, Meter
 from tierone.domain.errors import Overtaken
 from tierone.domain.records.customers import new_id
 from tierone.domain.settings.settings import Settings
@@ -72,6 +72,7 @@ def incoming(row: TurnRow, customer: CustomerRow) -> Incoming:
     message = row.message
     return Incoming(
         id=message.id,
+        seq=message.seq,
         customer_id=customer.id,
         conversation_id=customer.conversation_id,
         verified=customer.verified,
@@ -83,6 +84,7 @@ def incoming(row: TurnRow, customer: CustomerRow) -> Incoming:
         thread_issue_id=row.thread_issue_id,
         wants_person=row.wants_person,
         has_unread=row.has_unread,
+        for_staff=row.for_staff or {},
     )
 
 
@@ -95,8 +97,11 @@ def claim(session: Transaction, message: Incoming) -> TurnRow:
     return row
 
 
-def finish(session: Transaction, row: TurnRow, reply: Reply, trace: Trace, meter: Meter, settings: Settings) -> None:
-    asked = row.message
+def finish(
+    session: Transaction, row: TurnRow, reply: Reply, trace: Trace, meter: Meter, settings: Settings
+) -> list[Line]:
+    """Stores the outcome, and gives the lines that it adds to the conversation."""
+    asked, said = row.message, []
     asked.issue_id = reply.issue_id
     if reply.message:
         answer = messages.add(
@@ -110,6 +115,9 @@ def finish(session: Transaction, row: TurnRow, reply: Reply, trace: Trace, meter
         )
         row.reply_message_id = answer.id
         outbox.publish(session, "reply.sent", answer.id)
+        said.append(answer)
     row.type, row.reply, row.trace = reply.type, reply.model_dump(mode="json"), trace.model_dump(mode="json")
     row.seconds, row.tokens = time.monotonic() - meter.started, meter.input_tokens + meter.output_tokens
     row.cost = (meter.input_tokens * settings.input_price + meter.output_tokens * settings.output_price) / 1e6
+    session.flush()
+    return [messages.line_of(one, "agent") for one in said]

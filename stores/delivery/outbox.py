@@ -73,3 +73,11 @@ def clear(session: Transaction) -> None:
     """For a copy, which must tell nobody anything, now or later."""
     for table in (OutboxRow, WebhookRow):
         session.execute(delete(table))
+
+
+def webhooks(session: Transaction) -> list[WebhookRow]:
+    return list(session.scalars(select(WebhookRow).order_by(WebhookRow.created_at, WebhookRow.id)))
+
+
+def drop_lane(session: Transaction, lane: str) -> None:
+    session.execute(delete(OutboxRow).where(OutboxRow.destination == lane))

@@ -1,6 +1,7 @@
 """The thresholds, budgets and controls in force, kept in memory until SQL says that they have changed."""
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import get_args
 
 from tierone.domain.conversation.drafts import Writer
@@ -9,14 +10,14 @@ from tierone.domain.policy.controls import Controls
 from tierone.domain.policy.thresholds import Threshold, learned_threshold
 from tierone.domain.settings.rule_settings import Rules
 from tierone.stores.escalation import decisions
-from tierone.stores.learning import reviews
+from tierone.stores.learning import verdicts
 from tierone.stores.sql import shared
 from tierone.stores.sql.database import Database
 
 
 class Policy:
-    def __init__(self, db: Database, rules: Rules) -> None:
-        self._db, self._settings = db, rules
+    def __init__(self, db: Database, rules: Rules, scorers: Mapping[Writer, str]) -> None:
+        self._db, self._settings, self.scorers = db, rules, scorers
         self._seen: Counter[str] = Counter(values=-1)
         self._thresholds: dict[tuple[str, int], Threshold] = {}
 
@@ -54,8 +55,11 @@ class Policy:
 
     def refit_budgets(self) -> None:
         with self._db.read() as session:
-            evidence = {writer: reviews.verdicts(session, writer) for writer in get_args(Writer)}
-        budgets = {writer: fit_budget(verdicts, self.rules) for writer, verdicts in evidence.items()}
+            evidence = {writer: verdicts.evidence(session, writer, scorer) for writer, scorer in self.scorers.items()}
+        budgets = {writer: fit_budget(one.verdicts, self.rules, one.set_aside) for writer, one in evidence.items()}
+        if evidence["local"].stale:
+            # Until the old cases have been scored again, the line that they gave is safer than none.
+            budgets["local"].line = max(budgets["local"].line, self._budgets["local"].line)
         if budgets != self._budgets:
             with self._db.write() as session:
                 shared.put(session, "budgets", {writer: budget.model_dump() for writer, budget in budgets.items()})

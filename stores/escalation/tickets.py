@@ -1,24 +1,25 @@
 """Tickets and their queue."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam, func, select
 
-from tierone.domain.conversation.drafts import Draft
+from tierone.domain.conversation.drafts import Draft, Writer
 from tierone.domain.conversation.inquiry import Priority
 from tierone.domain.conversation.intent import Intent
 from tierone.domain.conversation.issues import Issue
 from tierone.domain.conversation.turn import HandOff
 from tierone.domain.errors import NotFound
+from tierone.domain.pagination import Page
 from tierone.domain.policy.escalation import PRIORITIES
 from tierone.domain.policy.wait_times import Wait, estimate_wait
 from tierone.domain.records.customers import new_id
 from tierone.domain.records.tickets import Ticket, TicketStatus
 from tierone.domain.settings.rule_settings import Rules
-from tierone.stores.conversations import customers, messages
-from tierone.stores.delivery import outbox
+from tierone.stores.conversations import customers
 from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.paging import page
 from tierone.stores.sql.tables import TicketRow
 
 _BAND = 10**17
@@ -59,14 +60,7 @@ def latest(session: Transaction, issue_id: str) -> TicketRow | None:
     )
 
 
-def new(
-    customer_id: str,
-    issue: Issue,
-    hand_off: HandOff,
-    at: datetime,
-    intent: Intent | None = None,
-    draft: Draft | None = None,
-) -> TicketRow:
+def new(customer_id: str, issue: Issue, hand_off: HandOff, at: datetime) -> TicketRow:
     row = TicketRow(
         id=new_id(),
         issue_id=issue.id,
@@ -77,10 +71,6 @@ def new(
         channel=issue.contacts[-1].channel if issue.contacts else "chat",
         reasons=" ".join(hand_off.reasons),
         inquiry=hand_off.inquiry or issue.question,
-        intent=intent and intent.model_dump(mode="json"),
-        draft=draft and draft.model_dump(mode="json"),
-        writer=draft and draft.writer,
-        score=draft and draft.score,
         facts=hand_off.facts,
         note=hand_off.note,
         created_at=at,
@@ -89,11 +79,12 @@ def new(
     return row
 
 
-def add(session: Transaction, row: TicketRow) -> TicketRow:
-    row.after_seq = messages.last_seq(session, row.issue_id)
-    session.add(row)
-    outbox.publish(session, "ticket.created", row.id)
-    return row
+def attach(row: TicketRow, intent: Intent | None, draft: Draft | None, scorers: Mapping[Writer, str]) -> None:
+    """Adds what the agent made of the question."""
+    row.intent = intent.model_dump(mode="json") if intent else None
+    if draft:
+        row.draft, row.writer = draft.model_dump(mode="json"), draft.writer
+        row.score, row.scorer = draft.score, scorers[draft.writer]
 
 
 def move(row: TicketRow, status: TicketStatus) -> None:
@@ -142,3 +133,22 @@ def wait_for(session: Transaction, row: TicketRow, at: datetime, rules: Rules) -
     handled = [(max(opened, done - _RECENT), done) for opened, done in reversed(recent) if done]
     ahead = (session.scalar(_PLACE_IN_QUEUE, {"position": row.position}) or 1) - 1 if handled else 0
     return estimate_wait(ahead, handled, at, rules.hours)
+
+
+def unassign_all(session: Transaction, assignee: str) -> None:
+    held = select(TicketRow.id).where(TicketRow.is_open(), TicketRow.assignee == assignee)
+    for ticket_id in session.scalars(held.order_by(TicketRow.customer_id)).all():
+        if (ticket := locked(session, ticket_id)).status != "resolved":
+            assign(ticket, None)
+            session.flush()
+
+
+def queue(session: Transaction, status: TicketStatus | None, cursor: str | None, limit: int) -> Page[Ticket]:
+    query = select(TicketRow).where(TicketRow.imported.is_(False))
+    query = query.where(TicketRow.status == status) if status else query
+    return page(session, query, [TicketRow.position, TicketRow.seq], ticket_of, cursor, limit)
+
+
+def of_customer(session: Transaction, owner: str) -> list[Ticket]:
+    rows = session.scalars(select(TicketRow).where(TicketRow.customer_id == owner).order_by(TicketRow.seq))
+    return [ticket_of(row) for row in rows]

@@ -71,3 +71,9 @@ def remove(session: Transaction, ids: Sequence[str]) -> None:
 
 def move(session: Transaction, source_id: str, origin: str | None) -> None:
     session.execute(update(SourceRow).where(SourceRow.id == source_id).values(origin=origin))
+
+
+def save_analysis(session: Transaction, source: Source, analysis: Json) -> None:
+    """Changes nothing if the source has been edited meanwhile."""
+    unchanged = (SourceRow.id == source.id) & (SourceRow.digest == digest_of(source))
+    session.execute(update(SourceRow).where(unchanged).values(analysis=analysis))

@@ -2,8 +2,10 @@
 
 import hashlib
 import tempfile
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -16,6 +18,7 @@ from chromadb.errors import ChromaError
 from numpy.typing import NDArray
 
 from tierone.domain.errors import Unavailable
+from tierone.stores.knowledge import chroma_files
 from tierone.stores.knowledge.sources import batches
 
 Vectors = NDArray[np.float32]
@@ -29,8 +32,31 @@ def key_of(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 
+@dataclass(frozen=True)
+class Chroma:
+    client: ClientAPI
+    folder: Path | None
+    """It has none on a server."""
+    _writing: threading.Lock = field(default_factory=threading.Lock)
+
+    def scrub(self) -> None:
+        if self.folder:
+            with self._writing, _reachable():
+                chroma_files.scrub(self.folder)
+
+    @contextmanager
+    def writing(self, count: int) -> Iterator[None]:
+        """After a write fails, embedded Chroma can keep its lock and freeze the process, so the room is tried first."""
+        with self._writing, _reachable():
+            if self.folder:
+                with tempfile.TemporaryFile(dir=self.folder) as trial:
+                    trial.write(bytes(_SPARE_BYTES + count * _BYTES_A_VECTOR))
+            yield
+        self.scrub()
+
+
 @contextmanager
-def connected(folder: Path, url: str | None) -> Iterator[ClientAPI]:
+def connected(folder: Path, url: str | None) -> Iterator[Chroma]:
     settings, address = ChromaSettings(anonymized_telemetry=False), urlsplit(url or "")
     secure = address.scheme == "https"
     with ExitStack() as stack:
@@ -46,20 +72,22 @@ def connected(folder: Path, url: str | None) -> Iterator[ClientAPI]:
             else:
                 client = chromadb.PersistentClient(folder, settings)
         stack.callback(client.close)  # type: ignore[attr-defined]
-        yield client
+        chroma = Chroma(client, None if address.hostname else folder)
+        chroma.scrub()
+        stack.callback(chroma.scrub)
+        yield chroma
 
 
-class VectorShelf:
+class VectorIndex:
     """One collection. Vectors that are only ever fetched by key get the cheapest graph that Chroma allows."""
 
-    def __init__(self, client: ClientAPI, name: str, *, searchable: bool) -> None:
-        settings = client.get_settings()
-        self._folder = settings.persist_directory if settings.is_persistent else None
+    def __init__(self, chroma: Chroma, name: str, *, searchable: bool) -> None:
+        self._chroma = chroma
         graph = (
             {"max_neighbors": 16, "ef_construction": 100} if searchable else {"max_neighbors": 4, "ef_construction": 8}
         )
         with _reachable():
-            self._collection = client.get_or_create_collection(
+            self._collection = chroma.client.get_or_create_collection(
                 name,
                 configuration={"hnsw": {"space": "cosine", **graph}},  # type: ignore[arg-type]
                 embedding_function=None,
@@ -87,18 +115,16 @@ class VectorShelf:
         return found
 
     def put(self, keys: Sequence[str], vectors: Vectors) -> None:
-        with _reachable():
-            for start in range(0, len(keys), _BATCH):
-                self._require_room(min(len(keys), _BATCH))
+        for start in range(0, len(keys), _BATCH):
+            with self._chroma.writing(min(len(keys), _BATCH)):
                 self._collection.upsert(list(keys[start : start + _BATCH]), vectors[start : start + _BATCH])
 
     def remove(self, keys: Sequence[str]) -> None:
-        with _reachable():
-            for batch in batches(keys, _BATCH):
-                self._require_room(len(batch))
+        for batch in batches(keys, _BATCH):
+            with self._chroma.writing(len(batch)):
                 self._collection.delete(list(batch))
 
-    def copy_to(self, other: "VectorShelf") -> None:
+    def copy_to(self, other: "VectorIndex") -> None:
         for batch in batches(sorted(self.keys()), _BATCH):
             found = self.get(batch)
             other.put(list(found), np.array(list(found.values())))
@@ -108,12 +134,6 @@ class VectorShelf:
         with _reachable():
             result = self._collection.query(vector[None], n_results=count, include=["distances"])
         return {key: 1 - far for key, far in zip(result["ids"][0], (result["distances"] or [[]])[0], strict=True)}
-
-    def _require_room(self, count: int) -> None:
-        """After a write fails, embedded Chroma can keep its lock, and the next write then freezes the whole process."""
-        if self._folder:
-            with tempfile.TemporaryFile(dir=self._folder) as trial:
-                trial.write(bytes(_SPARE_BYTES + count * _BYTES_A_VECTOR))
 
 
 @contextmanager

@@ -18,9 +18,10 @@ from tierone.stores.sql.tables import CustomerRow, ReviewRow, SourceRow, TicketR
 
 
 @dataclass(frozen=True)
-class Dossier:
+class LessonInputs:
     handling: Handling
-    lessons_due: int
+    version: tuple[int, int]
+    """The issue's `lessons_due` and `lesson_runs` when it was read."""
     category: str
     miscategorised: bool
     source_titles: list[str]
@@ -28,7 +29,7 @@ class Dossier:
     """The customer's names and order numbers."""
 
 
-def read_dossier(session: Transaction, issue_id: str) -> Dossier:
+def read_inputs(session: Transaction, issue_id: str) -> LessonInputs:
     row = issues.get(session, issue_id)
     issue, ticket = issues.issue_of(row), tickets.latest(session, issue_id)
     handling = Handling(
@@ -41,9 +42,9 @@ def read_dossier(session: Transaction, issue_id: str) -> Dossier:
     if ticket and ticket.status == "resolved":
         _add_resolution(session, handling, ticket)
     titles = select(SourceRow.title).where(SourceRow.id.in_(handling.named or handling.used))
-    return Dossier(
+    return LessonInputs(
         handling,
-        row.lessons_due,
+        (row.lessons_due, row.lesson_runs),
         issue.category,
         bool(ticket and ticket.miscategorised),
         list(session.scalars(titles)),

@@ -1,13 +1,17 @@
 """What has been learned from each issue: examples and proposals."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from sqlalchemy import func, select
 
 from tierone.domain.errors import NotFound
+from tierone.domain.learning.teaching import Proposal
+from tierone.domain.pagination import Page
 from tierone.stores.knowledge import sources
 from tierone.stores.sql import shared
 from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.paging import page
 from tierone.stores.sql.tables import ExampleRow, IssueRow, ProposalRow, SourceRow
 
 Example = tuple[str, str | None, str]
@@ -56,3 +60,24 @@ def withdraw(session: Transaction, row: ProposalRow) -> None:
     if row.status == "approved" and row.source_id:
         sources.remove(session, [row.source_id])
     row.status = "withdrawn"
+
+
+def proposal_of(row: ProposalRow) -> Proposal:
+    return Proposal.model_validate(row, from_attributes=True)
+
+
+def pending_proposals(session: Transaction, cursor: str | None, limit: int) -> Page[Proposal]:
+    pending = select(ProposalRow).where(ProposalRow.status == "pending")
+    return page(session, pending, [ProposalRow.seq], proposal_of, cursor, limit)
+
+
+def learned_examples(session: Transaction) -> list[tuple[str, str | None, datetime, bool]]:
+    """Each question that teaches search, with its label, when it was learned and whether it was imported."""
+    query = select(ExampleRow.text, ExampleRow.label, ExampleRow.created_at, ExampleRow.imported)
+    return list(session.execute(query.where(ExampleRow.kind != "category").order_by(ExampleRow.seq)))
+
+
+def questions_of(session: Transaction, customer_id: str) -> list[str]:
+    return list(
+        session.scalars(select(ExampleRow.text).join(IssueRow).where(IssueRow.customer_id == customer_id).distinct())
+    )

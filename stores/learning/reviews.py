@@ -1,21 +1,19 @@
-"""Spot checks of sent answers, and all the verdicts on drafts."""
+"""Spot checks of sent answers."""
 
-from sqlalchemy import literal, select
+from sqlalchemy import select
 
-from tierone.domain.conversation.drafts import Draft, Writer
+from tierone.domain.conversation.drafts import Draft
 from tierone.domain.conversation.issues import Issue
 from tierone.domain.errors import NotFound
 from tierone.domain.learning.teaching import Review
-from tierone.domain.policy.budget import Verdict
+from tierone.domain.pagination import Page
 from tierone.domain.records.customers import new_id
 from tierone.stores.sql.database import Transaction
-from tierone.stores.sql.tables import ReviewRow, TicketRow
-
-# Older verdicts have faded to almost nothing.
-_MOST_VERDICTS = 6_000
+from tierone.stores.sql.paging import page
+from tierone.stores.sql.tables import ReviewRow
 
 
-def add(session: Transaction, issue: Issue, question: str, draft: Draft, chance: float) -> ReviewRow:
+def add(session: Transaction, issue: Issue, question: str, draft: Draft, scorer: str, chance: float) -> ReviewRow:
     row = ReviewRow(
         id=new_id(),
         issue_id=issue.id,
@@ -23,6 +21,7 @@ def add(session: Transaction, issue: Issue, question: str, draft: Draft, chance:
         draft=draft.model_dump(mode="json"),
         writer=draft.writer,
         score=draft.score,
+        scorer=scorer,
         chance=chance,
         created_at=session.now,
     )
@@ -42,19 +41,6 @@ def review_of(row: ReviewRow) -> Review:
     return Review(**own, answer=draft.text, sources=draft.sources, confidence=draft.confidence or 0)
 
 
-def verdicts(session: Transaction, writer: Writer) -> list[Verdict]:
-    """On this writer's drafts, the newest first."""
-    reviewed = select(ReviewRow.created_at, ReviewRow.score, ReviewRow.correct, ReviewRow.chance).where(
-        ReviewRow.writer == writer, ReviewRow.correct.is_not(None)
-    )
-    handled = select(TicketRow.created_at, TicketRow.score, TicketRow.draft_correct, literal(1.0)).where(
-        TicketRow.writer == writer, TicketRow.draft_correct.is_not(None)
-    )
-    rows = [
-        *session.execute(reviewed.order_by(ReviewRow.created_at.desc()).limit(_MOST_VERDICTS)),
-        *session.execute(handled.order_by(TicketRow.created_at.desc()).limit(_MOST_VERDICTS)),
-    ]
-    return [
-        Verdict(score, correct, float(chance), max((session.now - at).total_seconds() / 86_400, 0))
-        for at, score, correct, chance in sorted(rows, key=lambda row: row[0], reverse=True)[:_MOST_VERDICTS]
-    ]
+def waiting(session: Transaction, cursor: str | None, limit: int) -> Page[Review]:
+    unjudged = select(ReviewRow).where(ReviewRow.correct.is_(None))
+    return page(session, unjudged, [ReviewRow.seq], review_of, cursor, limit)

@@ -2,17 +2,16 @@
 
 from pydantic import TypeAdapter
 
-from tierone.desk.runtime.engine import Engine
 from tierone.domain.records.mail import Cursor, MailboxState
 from tierone.stores.mail.mail_tables import MailboxRow
-from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.database import Database, Transaction
 
 _CURSOR = TypeAdapter(Cursor)
 
 
 class Mailboxes:
-    def __init__(self, engine: Engine) -> None:
-        self._db = engine.db
+    def __init__(self, db: Database) -> None:
+        self._db = db
 
     def cursor(self, mailbox: str) -> Cursor | None:
         with self._db.read() as session:

@@ -8,10 +8,12 @@ from sqlalchemy import delete, func, select
 
 from tierone.domain.errors import NotFound
 from tierone.domain.fields import MAX_TEXT_LENGTH
+from tierone.domain.pagination import Page
 from tierone.domain.records.customers import new_id
-from tierone.domain.records.mail import Hold, KeptMail, Letter
+from tierone.domain.records.mail import Hold, HoldKind, KeptMail, Letter
 from tierone.stores.mail.mail_tables import MailRow, MarkRow, MentionRow, OriginalRow, SentRow
 from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.paging import page
 from tierone.stores.sql.shared import insert
 from tierone.stores.sql.tables import CustomerRow, MessageRow, TurnRow
 
@@ -124,3 +126,31 @@ def count_troubled(session: Transaction, since: datetime) -> int:
 
 def _position(moment: datetime) -> int:
     return _END_OF_TIME - round(moment.timestamp() * 1e6)
+
+
+def by_digest(session: Transaction, digest: str) -> MailRow | None:
+    return session.scalar(select(MailRow).where(MailRow.digest == digest))
+
+
+def held(session: Transaction, kind: HoldKind | None, cursor: str | None, limit: int) -> Page[KeptMail]:
+    query = select(MailRow).where(MailRow.held.is_not(None))
+    query = query.where(MailRow.held == kind) if kind else query
+    return page(session, query, [MailRow.position, MailRow.seq], kept_of, cursor, limit)
+
+
+def answered_by(session: Transaction, reply: MessageRow) -> MailRow | None:
+    """The agent's reply answers the mail of its turn, and staff's the latest on the issue."""
+    if reply.role == "agent":
+        query = select(MailRow).join(TurnRow, TurnRow.message_id == MailRow.message_id)
+        return session.scalar(
+            query.where(TurnRow.customer_id == reply.customer_id, TurnRow.reply_message_id == reply.id)
+        )
+    query = select(MailRow).join(MessageRow, MessageRow.id == MailRow.message_id)
+    earlier = query.where(MessageRow.issue_id == reply.issue_id, MessageRow.seq < reply.seq)
+    return session.scalar(earlier.order_by(MessageRow.seq.desc()).limit(1))
+
+
+def first_sent(session: Transaction, reply: MessageRow) -> list[str]:
+    """Gives the Message-ID of the first reply that was mailed on this reply's issue, if there was one."""
+    earlier = select(SentRow.header_id).join(MessageRow).where(MessageRow.issue_id == reply.issue_id)
+    return list(session.scalars(earlier.where(MessageRow.seq < reply.seq).order_by(MessageRow.seq).limit(1)))

@@ -9,7 +9,6 @@ from typing import Any
 from sqlalchemy import ColumnElement, Text, cast, func, select
 from sqlalchemy.orm import Mapped, selectinload
 
-from tierone.desk.runtime.engine import Engine
 from tierone.domain.conversation.issues import IssueStatus
 from tierone.domain.errors import NotFound
 from tierone.domain.learning.teaching import Feedback
@@ -27,13 +26,14 @@ from tierone.domain.records.views import (
     Search,
     Writer,
 )
+from tierone.domain.settings.rule_settings import Rules
 from tierone.stores.conversations import customers, issues
 from tierone.stores.delivery import undelivered
 from tierone.stores.escalation import notes, tickets
 from tierone.stores.mail import mails
 from tierone.stores.reporting import trends
 from tierone.stores.sql import shared
-from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.database import Database, Transaction
 from tierone.stores.sql.listing import each_word, holds, listed
 from tierone.stores.sql.tables import CustomerRow, IssueRow, MessageRow, ProposalRow, ReviewRow, TicketRow, TurnRow
 
@@ -53,8 +53,8 @@ _STATUSES = {
 
 
 class Views:
-    def __init__(self, engine: Engine) -> None:
-        self._engine, self._db = engine, engine.db
+    def __init__(self, db: Database, rules: Rules) -> None:
+        self._db, self._rules = db, rules
 
     def pulse(self) -> Pulse:
         needing = TicketRow.status.in_(_NEEDS_STAFF)
@@ -146,7 +146,7 @@ class Views:
 
     def trend(self, days: int) -> list[Period]:
         with self._db.read() as session:
-            return trends.periods(session, days, self._engine.settings.bound_level)
+            return trends.periods(session, days, self._rules.bound_level)
 
 
 def _count(session: Transaction, which: ColumnElement[bool]) -> int:

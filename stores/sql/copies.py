@@ -1,14 +1,19 @@
 """Copying every table to another database: a backup, a restore, or a move between SQLite and PostgreSQL."""
 
+import shutil
+import tempfile
+from contextlib import closing
+from pathlib import Path
 from typing import get_args
 
 from sqlalchemy import LargeBinary, Table, delete, func, select
+from sqlalchemy.exc import DatabaseError
 
 from tierone.domain.errors import Refused
 from tierone.domain.progress import report_progress
 from tierone.stores.sql import shared
 from tierone.stores.sql.all_tables import METADATA
-from tierone.stores.sql.database import Database, Transaction
+from tierone.stores.sql.database import Database, Transaction, sqlite_url
 from tierone.stores.sql.tables import RevisionRow, ValueRow
 
 _BATCH, _FILES_BATCH = 2_000, 10
@@ -41,3 +46,15 @@ def _continue_counting(session: Transaction, table: Table) -> None:
     if not session.is_sqlite and (column := table.autoincrement_column) is not None:
         sequence = func.pg_get_serial_sequence(table.name, column.name)
         session.execute(select(func.setval(sequence, func.coalesce(func.max(column), 0) + 1, False)))
+
+
+def restore_from(file: Path, target: Database) -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            copy = Path(shutil.copyfile(file, Path(folder, "backup")))
+            with closing(Database(sqlite_url(copy), target.clock, must_exist=True)) as backup:
+                return copy_tables(backup, target)
+        except OSError as error:
+            raise Refused(f"{file} cannot be read ({error.strerror}).") from error
+        except DatabaseError as error:
+            raise Refused(f"{file} is not a backup of Tierone, or it is damaged.") from error

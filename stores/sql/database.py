@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Engine, create_engine, event, make_url
@@ -106,3 +107,7 @@ def _engine(url: URL) -> Engine:
     engine = create_engine(url, hide_parameters=True, max_overflow=-1, connect_args={"isolation_level": None})
     event.listen(engine, "connect", harden)
     return engine
+
+
+def sqlite_url(file: Path) -> URL:
+    return URL.create("sqlite", database=str(file))

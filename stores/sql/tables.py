@@ -120,6 +120,8 @@ class IssueRow(Base):
     comment: Mapped[str | None]
     lessons_due: Mapped[int] = mapped_column(default=0)
     """Counts the changes that the learner has not seen."""
+    lesson_runs: Mapped[int] = mapped_column(default=0, server_default="0")
+    """Counts the learner's writes, since `lessons_due` can come back to a number that a slow learner has read."""
     pattern_id: Mapped[str | None] = mapped_column(index=True)
 
 
@@ -157,7 +159,7 @@ class TurnRow(Base):
     attempts: Mapped[int] = mapped_column(default=0)
     """Runs after the first."""
     for_staff: Mapped[Json | None]
-    """Reasons, known on arrival, for which it skips the graph."""
+    """Reasons, known on arrival, for which it goes straight to staff."""
     wants_person: Mapped[bool] = mapped_column(default=False)
     has_unread: Mapped[bool] = mapped_column(default=False)
     type: Mapped[str | None]
@@ -241,6 +243,10 @@ class TicketRow(Base):
     miscategorised: Mapped[Flag]
     writer: Mapped[str | None]
     score: Mapped[float | None]
+    scorer: Mapped[str | None]
+    """Names what gave the score. It is null in rows of format 0001."""
+    rescored: Mapped[Json | None]
+    """What a later scorer made of the same case."""
     draft_correct: Mapped[bool | None]
 
     customer: Mapped[CustomerRow] = relationship()
@@ -273,6 +279,8 @@ class ReviewRow(Base):
     draft: Mapped[Json]
     writer: Mapped[str]
     score: Mapped[float]
+    scorer: Mapped[str | None]
+    rescored: Mapped[Json | None]
     chance: Mapped[float]
     created_at: Mapped[datetime]
     correct: Mapped[bool | None]

@@ -43,7 +43,7 @@ def test_no_request_gives_a_500(open_desk, connect, tmp_path):
     with serving(client.app) as url:
         command = [BIN / "schemathesis", "run", f"{url}/openapi.json", "--header", f"Authorization: Bearer {KEY}"]
         command += ["--checks", "not_a_server_error", "--phases", "fuzzing"]
-        command += os.environ.get("FUZZ", "--seed 1 --max-examples 4").split()
+        command += os.environ.get("FUZZ", "--seed 1 --max-examples 6").split()
         command += ["--suppress-health-check", "all", "--generation-database", "none"]
         result = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, check=False)
 

@@ -133,7 +133,7 @@ def test_logs_and_metrics_hold_no_address_or_text(client, desk, caplog, monkeypa
         raise ValueError(turn.message.text)
 
     caplog.set_level(logging.INFO, "tierone")
-    monkeypatch.setattr(desk.engine.services.model, "classify", fail)
+    monkeypatch.setattr(desk.engine.services.models.reader, "classify", fail)
     ask(client, "My secret is xylophone")
     client.get(f"/v1/customers/{ANN}")
 

@@ -89,7 +89,7 @@ def test_nul_and_broken_unicode_give_no_500(client, text):
 
 def test_overload_gives_a_503_that_accepts_nothing(open_desk, monkeypatch):
     desk = open_desk(max_turns=2)
-    model, go, waiting = desk.engine.services.model, threading.Event(), []
+    model, go, waiting = desk.engine.services.models.reader, threading.Event(), []
     classify = model.classify
     monkeypatch.setattr(model, "classify", lambda turn: (waiting.append(1), go.wait(30), classify(turn))[2])
     with (

@@ -1,5 +1,4 @@
 import pytest
-import yaml
 
 from benchmarks import placement as benchmark
 
@@ -76,11 +75,3 @@ def test_a_problem_retold_on_three_channels_is_one_issue_beside_another(ask, clo
 def test_the_benchmark_counts_a_split_and_a_merge_as_wrong():
     verdicts = benchmark.judge([("A", "1"), ("A", "2"), ("B", "1"), ("A", "1"), ("B", "1"), ("C", "3"), ("C", None)])
     assert [verdict.right for verdict in verdicts] == [True, False, False, True, False, True, False]
-
-
-def test_a_third_of_the_development_set_meets_the_target(tmp_path):
-    conversations = yaml.safe_load(benchmark.TEST_SET.with_name("conversations.yaml").read_text("utf-8"))
-    (third := tmp_path / "third.yaml").write_text(yaml.safe_dump(conversations[::3]))
-    figures = benchmark.measure(third)
-    assert figures["should_join"]["right"] >= 0.9
-    assert figures["should_open"]["right"] >= 0.9

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from tests.rules.builders import NOW, RULES, intent, intents, issue, turn
 from tierone.domain.conversation.intent import Entity
-from tierone.domain.conversation.placement import Clues, Continuity, as_part_of, place, search_query
+from tierone.domain.conversation.placement import Clues, Continuity, as_part_of, issue_of_message, search_query
 
 YESTERDAY = NOW - timedelta(days=1)
 chances = st.floats(0, 1)
@@ -14,7 +14,7 @@ chances = st.floats(0, 1)
 def placed(reading, alike, *, troubles=(), continuity=None, **message):
     """`alike` pairs each issue, the latest first, with its likeness."""
     clues = Clues({one.id: value for one, value in alike}, continuity or Continuity(), [one.id for one in troubles])
-    return place(turn().message.model_copy(update=message), reading, [one for one, _ in alike], clues, RULES)
+    return issue_of_message(turn().message.model_copy(update=message), reading, [one for one, _ in alike], clues, RULES)
 
 
 def about_order(number):

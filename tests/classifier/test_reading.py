@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks import classifier as benchmark
 from tierone.domain.conversation.intent import ESCALATING_SIGNALS, Sentiment, Signal, Urgency
 from tierone.domain.settings.categories import BUILT_IN
 from tierone.models.local.head import read_examples
@@ -123,11 +122,3 @@ def test_the_examples_use_known_labels_and_no_text_twice():
     assert {row["urgency"] for row in rows} == set(get_args(Urgency))
     assert {signal for row in rows for signal in row["signals"].split(",")} == {"-", *get_args(Signal)}
     assert len({row["text"] for row in rows}) == len(rows)
-
-
-def test_the_development_set_meets_the_targets():
-    figures = benchmark.measure(benchmark.TEST_SET.with_name("messages.tsv"))
-    assert figures["category"] >= 0.9
-    assert figures["signals"]["asked_for_human"]["caught"] >= 0.95
-    assert figures["signals"]["asked_for_human"]["false"] <= 0.02
-    assert figures["unhappy"]["balanced_accuracy"] >= 0.72

@@ -10,7 +10,7 @@ import pytest
 from tests.servers import BIN, Server
 
 STAGES = {"recall", "classify", "faq", "account", "technical", "billing", "complaint", "check_confidence"}
-STAGES |= {"respond", "escalate", "acknowledge", "clarify", "record", "learn"}
+STAGES |= {"respond", "escalate", "acknowledge", "clarify", "record", "learn", "place", "retrieve", "rerank", "draft"}
 
 
 class Studio(Server):
@@ -42,6 +42,10 @@ def test_studio_shows_every_stage_and_holds_a_conversation():
         nodes = client.get("/assistants/support/graph").json()["nodes"]
 
     assert {node["id"] for node in nodes} == STAGES | {"__start__", "__end__"}
-    assert first["path"] == ["recall", "classify", "technical", "check_confidence", "respond", "record"]
+    assert " ".join(first["path"]) == (
+        "recall classify place technical retrieve rerank draft check_confidence respond record"
+    )
+    [question] = first["questions"]
+    assert question["candidates"][0]["id"] == question["passages"][0]["source"]["id"] == "notes-not-syncing"
     assert second["reply"]["issue_id"] == first["reply"]["issue_id"]
     assert [message["type"] for message in second["messages"]] == ["human", "ai"] * 2

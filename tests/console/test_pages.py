@@ -79,7 +79,7 @@ def test_the_draft_as_a_browser_sends_it_counts_as_a_verdict(desk, agent, ask):
     agent.do(f"/console/tickets/{ticket.id}/resolve", send="yes", response=ticket.draft.text.replace("\n", "\r\n"))
     desk.learn()
     assert desk.customers.export(ANN).messages[-1].text == ticket.draft.text
-    assert (desk.steering.budget().verdicts, desk.teaching.proposals().items) == (1, [])
+    assert (desk.controls.budget().verdicts, desk.teaching.proposals().items) == (1, [])
 
 
 def test_staff_correct_reassign_and_resolve_without_sending(desk, admin, agent, ask):
@@ -160,7 +160,7 @@ def test_the_dashboard_counts_by_period_and_admins_steer_from_it(desk, admin, as
     assert "Asked for a person 1" in admin.text("/console/dashboard?days=7")
     admin.do("/console/automation", percent="2.5", draft_only=["faq", "billing"])
     admin.do("/console/thresholds/billing", threshold="2")
-    assert desk.steering.automation().model_dump() == {"max_wrong_rate": 0.025, "draft_only": ["faq", "billing"]}
+    assert desk.controls.automation().model_dump() == {"max_wrong_rate": 0.025, "draft_only": ["faq", "billing"]}
     assert "2 Billing Pinned by staff" in admin.text("/console/dashboard")
     admin.do("/console/thresholds/billing", threshold="")
     assert "Pinned by staff" not in admin.text("/console/dashboard")

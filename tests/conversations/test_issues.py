@@ -1,6 +1,7 @@
 """Several messages: which issue each joins, and how contacts are counted."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from datetime import timedelta
 
 from tests.helpers import ANN, ask_through
@@ -199,3 +200,21 @@ def test_the_checkpoint_keeps_one_state_with_a_window_of_messages(desk, ask):
 
     [state] = desk.engine.graph.get_state_history({"configurable": {"thread_id": customer_id(ANN)}})
     assert len(state.values["messages"]) == 20
+
+
+def test_no_model_runs_under_the_write_lock_when_a_call_is_recorded(desk, ask, monkeypatch):
+    ask(NOT_SYNCING)
+    embedder, writing, under_lock = desk.engine.services.embedder, [], []
+    write, start = desk.engine.db.write, embedder.start
+
+    @contextmanager
+    def watched():
+        with write() as session:
+            writing.append(True)
+            yield session
+            writing.pop()
+
+    monkeypatch.setattr(desk.engine.db, "write", watched)
+    monkeypatch.setattr(embedder, "start", lambda text: (under_lock.append(bool(writing)), start(text))[1])
+    desk.contacts.record(Interaction(email=ANN, channel="phone", text="Says her notes do not sync."))
+    assert set(under_lock) == {False}

@@ -39,7 +39,7 @@ def test_a_message_left_by_a_crash_goes_before_the_customers_next(open_desk):
 
 
 def test_a_fault_in_a_stage_ends_in_a_hand_off(desk, ask, monkeypatch, caplog):
-    monkeypatch.setattr(desk.engine.services.model, "classify", lambda turn: 1 / 0)
+    monkeypatch.setattr(desk.engine.services.models.reader, "classify", lambda turn: 1 / 0)
 
     reply = ask("Do you sell gift cards?")
 
@@ -63,3 +63,10 @@ def test_a_message_that_an_outage_keeps_stopping_goes_to_staff(desk, ask, monkey
 
     assert [ticket.reasons for ticket in desk.queue.page().items] == [["model_error"]]
     assert roles(desk) == ["customer", "agent"]
+
+
+@pytest.mark.parametrize(("role", "method"), [("reader", "classify"), ("writer", "draft"), ("notes", "note")])
+def test_a_report_of_fraud_stays_pressing_whichever_stage_fails(desk, ask, monkeypatch, role, method):
+    monkeypatch.setattr(getattr(desk.engine.services.models, role), method, lambda *_: 1 / 0)
+    reply = ask("Somebody else has got into my account and is buying things with my card")
+    assert (reply.reasons, reply.priority) == (["model_error", "security"], "high")

@@ -15,7 +15,7 @@ def while_drafting(desk, monkeypatch):
     """Does something, once, in the middle of the next turn."""
 
     def arrange(action):
-        model, pending = desk.engine.services.model, [action]
+        model, pending = desk.engine.services.models.writer, [action]
         draft = model.draft
 
         def interrupted(turn):

@@ -129,13 +129,13 @@ def test_history_teaches_search_and_is_judged_as_if_unseen(open_desk, load, tmp_
     best = desk.search(question)[0]
     assert (best.id, best.relevance > 0.3) == ("kb-1", True)
     # Nothing could have been found for the first question of each topic.
-    assert 15 <= loaded.verdicts == desk.steering.budget().verdicts <= 27
+    assert 15 <= loaded.verdicts == desk.controls.budget().verdicts <= 27
 
 
 def test_a_wrong_draft_counts_against_the_budget_and_unnamed_sources_do_not(desk, load):
     rows = [{"text": "Do you sell gift cards?", "source_ids": ["returns"]}, {"text": "How long is the warranty?"}]
     assert load(desk, rows).verdicts == 1
-    assert desk.steering.budget().wrong_share == 1
+    assert desk.controls.budget().wrong_share == 1
 
 
 def test_it_sends_nothing_and_is_neither_in_the_queue_nor_in_the_figures(open_desk, load):

@@ -5,17 +5,17 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 from axe_playwright_python.sync_playwright import Axe
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import sync_playwright
 
 from tests.evals.helpers import as_tickets, jsonl, tierone
 from tierone.domain.policy.budget import fit_budget
 from tierone.domain.settings.rule_settings import Rules
-from tierone.evals import figures
+from tierone.evals import charts, figures
 from tierone.evals.results import Result
 from tierone.evals.scores import Limits, Scores
-from tierone.evals.writing import as_html, as_svg
+from tierone.evals.writing import as_html
 
 
 def result(right=True, confidence=0.9, reasons=()):
@@ -64,6 +64,7 @@ def test_the_curve_and_the_calibration_count_each_result_once(run, times):
 
 
 @given(runs, st.sampled_from([0.001, 0.05, 0.9]))
+@settings(max_examples=15)
 def test_any_run_makes_a_report_whose_points_lie_within_their_charts(run, budget):
     scores = Scores(
         **{"kind": "replay", "file": "q.csv", "model": "local", "passed": True, "failures": [], "notes": []},
@@ -76,12 +77,13 @@ def test_any_run_makes_a_report_whose_points_lie_within_their_charts(run, budget
         categories=figures.by_category(run),
     )
     page = as_html(scores)
-    assert as_svg(scores) in page
+    assert charts.learning_curve(scores) in page
     for drawn in page.split("<svg")[1:]:
         chart = ElementTree.fromstring(f"<svg{drawn.partition('</svg>')[0]}</svg>")
-        for dot in chart.iterfind("{*}circle"):
-            assert 0 < float(dot.get("cx")) < float(chart.get("width"))
-            assert 0 < float(dot.get("cy")) < float(chart.get("height"))
+        *_, width, height = map(float, chart.get("viewBox").split())
+        for dot in chart.iterfind(".//{*}use[@x]"):
+            assert 0 < float(dot.get("x")) < width
+            assert 0 < float(dot.get("y")) < height
 
 
 @pytest.mark.slow

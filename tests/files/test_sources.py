@@ -9,6 +9,7 @@ from tests.files.helpers import blocks_of, error_of, source_of, sources_of, writ
 from tierone.domain.errors import Refused
 from tierone.domain.learning.sources import Source
 from tierone.knowledge.ingest import limits
+from tierone.knowledge.ingest.limits import read_text
 from tierone.knowledge.ingest.sections import Section, split
 from tierone.knowledge.ingest.sources import read_sources
 
@@ -66,6 +67,19 @@ def test_size_limits(tmp_path, monkeypatch):
     with zipfile.ZipFile(tmp_path / "a.docx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", " " * 2 * limits.MEGABYTE)
     assert "unpacks to over the limit of 1 MB" in error_of(tmp_path / "a.docx")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Возврат товара возможен в течение 30 дней.", "cp1251"),
+        ("返品は30日以内に可能です。", "cp932"),
+        ("Price: £20", "cp1252"),
+        ("Ask for José Muñoz", "cp1252"),
+    ],
+)
+def test_a_file_in_a_windows_code_page_is_read_as_it_was_typed(tmp_path, text, encoding):
+    assert read_text(write(tmp_path / "a.txt", text.encode(encoding))) == text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

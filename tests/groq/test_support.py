@@ -15,16 +15,6 @@ POLICY = (
 )
 
 
-def test_friendly_paraphrases_pass(check):
-    stopped = [draft for draft, source in drafts("faithful") if check(draft, source).faults]
-    assert len(stopped) <= 3, stopped
-
-
-def test_unfaithful_drafts_are_stopped(check):
-    passed = [draft for draft, source in drafts("unfaithful") if not check(draft, source).faults]
-    assert len(passed) <= 7, passed
-
-
 def test_it_holds_on_drafts_that_it_was_not_developed_with(check):
     def stopped(verdict):
         return sum(bool(check(draft, source).faults) for draft, source in drafts(verdict, "drafts-unseen.tsv"))

@@ -8,6 +8,7 @@ from tests.helpers import ask_through, eventually
 from tierone.domain.learning.teaching import Feedback, Judgement
 from tierone.domain.policy.controls import Automation
 from tierone.domain.records.tickets import Resolution
+from tierone.knowledge.search.relevance import FEATURES, by_name, from_names
 
 QUESTION = "Do you sell gift cards?"
 
@@ -27,7 +28,7 @@ def review(desk, newcomer, times, correct):
     for _ in range(times):
         desk.teaching.judge(newcomer().review_id, Judgement(correct=correct))
     desk.learn()
-    return desk.steering.budget()
+    return desk.controls.budget()
 
 
 def test_it_promises_nothing_until_it_has_evidence_and_then_reviews_less(desk, newcomer):
@@ -63,32 +64,48 @@ def test_the_same_verdict_twice_counts_once(desk, newcomer):
         desk.teaching.judge(review_id, Judgement(correct=True))
     desk.learn()
 
-    assert (desk.steering.budget().verdicts, desk.teaching.reviews().items) == (1, [])
+    assert (desk.controls.budget().verdicts, desk.teaching.reviews().items) == (1, [])
 
 
 def test_sending_the_draft_is_a_verdict_but_rewording_it_and_feedback_are_none(desk, newcomer):
     desk.issues.feedback(newcomer().issue_id, Feedback(satisfaction="satisfied"))
-    desk.steering.set_automation(Automation(draft_only=True))
+    desk.controls.set_automation(Automation(draft_only=True))
     reworded, sent = (desk.queue.get(newcomer().ticket_id) for _ in range(2))
 
     desk.queue.resolve(reworded.id, Resolution(response="Yes we do, in four amounts."), "sam")
     desk.learn()
-    assert desk.steering.budget().verdicts == 0
+    assert desk.controls.budget().verdicts == 0
 
     desk.queue.resolve(sent.id, Resolution(response=sent.draft.text), "sam")
     desk.learn()
-    assert desk.steering.budget().verdicts == 1
+    assert desk.controls.budget().verdicts == 1
 
 
 def test_an_admins_budget_wins_over_the_settings_and_outlasts_a_restart(open_desk):
-    open_desk().steering.set_automation(Automation(max_wrong_rate=0.02))
+    open_desk().controls.set_automation(Automation(max_wrong_rate=0.02))
 
-    assert open_desk(max_wrong_rate=0.1).steering.budget().max_wrong_rate == 0.02
+    assert open_desk(max_wrong_rate=0.1).controls.budget().max_wrong_rate == 0.02
 
 
 def test_the_background_work_puts_verdicts_into_effect(desk, newcomer):
     desk.teaching.judge(newcomer().review_id, Judgement(correct=False, source_ids=["returns"]))
 
     with desk.working():
-        eventually(lambda: desk.steering.budget().verdicts == 1)
+        eventually(lambda: desk.controls.budget().verdicts == 1)
         eventually(lambda: [one.source_id for one in desk.engine.library.matcher.lessons] == ["returns"])
+
+
+def test_after_an_upgrade_verdicts_count_only_once_they_are_scored_again(open_desk, desk, newcomer, monkeypatch):
+    assert review(desk, newcomer, 3, correct=True).verdicts == 3
+    monkeypatch.setattr("tierone.knowledge.learning.scorers.VERSION", -1)
+    desk = open_desk()
+    budget = desk.controls.budget()
+    assert (budget.verdicts, "do not count (3)" in budget.summary) == (0, True)
+    desk.learn()
+    assert desk.controls.budget().verdicts == 3
+
+
+def test_stored_weights_outlast_a_new_feature():
+    first, *_, new = FEATURES
+    stored = by_name(from_names({first: [1, 2], "one that is gone": [3, 4]}))
+    assert (stored[first], stored[new]) == ([1, 2], list(FEATURES[new]))

@@ -4,10 +4,13 @@ import pytest
 
 from tests.helpers import ANN
 from tierone.domain.errors import Conflict, Refused
+from tierone.domain.learning.lessons import lessons_of
 from tierone.domain.learning.sources import Source
 from tierone.domain.learning.teaching import Approval, Feedback
 from tierone.domain.records.customers import Profile
 from tierone.domain.records.tickets import Resolution
+from tierone.stores.learning.lesson_inputs import read_inputs
+from tierone.stores.sql.tables import IssueRow
 
 ODD = "Can my nephew spend the birthday money I give him in your shop?"
 ENGRAVING = "Can you engrave a name on the back of the tablet?"
@@ -202,3 +205,27 @@ def test_a_verdict_that_names_an_unknown_source_or_category_changes_nothing(desk
 
     assert desk.queue.get(ticket_id).status == "pending"
     assert "staff" not in [message.role for message in desk.customers.export(ANN).messages]
+
+
+def test_a_slow_learner_does_not_overwrite_a_later_ones_lessons(desk, ask, monkeypatch):
+    issue_id, pending = ask("Do you sell gift cards?").issue_id, [True]
+
+    def overtaken(case):
+        while pending and pending.pop():
+            desk.learning.learn_from([issue_id])
+            desk.issues.feedback(issue_id, Feedback(satisfaction="dissatisfied"))
+            with desk.engine.db.write() as session:
+                session.get(IssueRow, issue_id).lessons_due = due
+        return lessons_of(case)
+
+    def remember(session, key):
+        nonlocal due
+        inputs = read_inputs(session, key)
+        due = due or inputs.version[0]
+        return inputs
+
+    due = 0
+    monkeypatch.setattr("tierone.nodes.learn.lessons_of", overtaken)
+    monkeypatch.setattr("tierone.nodes.learn.read_inputs", remember)
+    desk.issues.feedback(issue_id, Feedback(satisfaction="satisfied"))
+    assert learned(desk) == []

@@ -21,6 +21,7 @@ from tierone.channels.mail.sign_in import SignIn
 from tierone.channels.registry import checks
 from tierone.domain.errors import Unavailable
 from tierone.domain.records.mail import MAX_MAIL_BYTES
+from tierone.stores.mail.mailboxes import Mailboxes
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Session.login_data is deprecated")]
 
@@ -96,9 +97,9 @@ def test_mail_waits_while_the_mailbox_is_down(open_office, connection, arrive, s
     finally:
         dovecot.start()
     name = imap.mailbox_name(office.desk.settings)
-    assert "cannot be read" in office.desk.mail.boxes.state(name).problem
+    assert "cannot be read" in Mailboxes(office.desk.engine.db).state(name).problem
     work(office)
-    assert (smtp.recipients, office.desk.mail.boxes.state(name).problem) == ([ANN], None)
+    assert (smtp.recipients, Mailboxes(office.desk.engine.db).state(name).problem) == ([ANN], None)
 
 
 def test_oauth_signs_in_to_both_servers_and_keeps_the_newest_refresh_token(

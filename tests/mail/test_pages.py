@@ -5,6 +5,7 @@ import pytest
 from tests.console.helpers import Browser, add_member
 from tests.helpers import ANN, free_port
 from tests.mail.helpers import HUMAN, SUPPORT, bounce, mail
+from tierone.channels.mail.outgoing import MailOut
 
 MARKUP = "<script>alert(1)</script>"
 
@@ -37,7 +38,7 @@ def test_a_ticket_shows_attachments_bounces_and_what_was_not_delivered(office):
     reply = office.receive(mail(HUMAN, attach={"receipt.pdf": b"%PDF"}))
     office.deliver()
     sent_id = office.get(f"customers/{ANN}")["messages"][-1]["id"]
-    office.receive(bounce(f"Message-ID: {office.desk.mail.out.prepare(sent_id).header_id}"))
+    office.receive(bounce(f"Message-ID: {MailOut(office.desk).prepare(sent_id).header_id}"))
     agent, path = signed_in(office, "agent"), f"/console/issues/{reply['issue_id']}"
     assert re.search("Still trying.*Mailbox is full", agent.text(path))
     assert agent.get(agent.page(path).find("a", string="receipt.pdf")["href"]).content == b"%PDF"

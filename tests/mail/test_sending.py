@@ -139,14 +139,14 @@ def test_nothing_is_sent_to_or_kept_of_an_erased_customer(office, smtp, storage)
 def test_a_chat_customer_is_mailed_only_once_they_have_left(office, smtp, clock):
     ticket_id = ask_through(office.desk)(HUMAN).ticket_id
     for response, stays in (("Read in the chat.", True), (ANSWER, False)):
-        office.desk.mail.seen(customer_id(ANN))
+        office.desk.chat.seen(customer_id(ANN))
         clock.advance(seconds=1)
         office.reply(ticket_id, response)
         office.deliver()
         assert smtp.mails == []
         clock.advance(seconds=15)
         if stays:
-            office.desk.mail.seen(customer_id(ANN))
+            office.desk.chat.seen(customer_id(ANN))
         clock.advance(minutes=3)
         office.deliver()
     assert [(one["To"], one["Subject"], text_of(one)) for one in smtp.mails] == [(ANN, f"Re: {HUMAN}", ANSWER)]

@@ -46,7 +46,14 @@ def test_there_is_a_folder_for_the_first_format():
 def test_the_api_says_what_it_said(known, client):
     answers = {path: client.get(f"/v1/{path}").json() for path in reversed(known["answers"])}
 
+    # The budget's figures are derived from the verdicts by today's scorer. The verdicts are checked below.
+    del known["answers"]["report"]["budget"]
     assert without_new_fields(answers, known["answers"]) == known["answers"]
+
+
+def test_the_verdicts_are_kept_and_scored_again(known, desk):
+    desk.learn()
+    assert desk.controls.budget().verdicts == known["answers"]["report"]["budget"]["verdicts"] > 0
 
 
 def test_conversations_go_on_and_lessons_hold(known, desk, client, clock):

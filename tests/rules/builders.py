@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from tierone.domain.conversation.drafts import Draft, Passage
 from tierone.domain.conversation.inquiry import Citation
-from tierone.domain.conversation.intent import Intent, Sentiment, Signal, Urgency
+from tierone.domain.conversation.intent import Intent, Reading, Sentiment, Signal, Urgency
 from tierone.domain.conversation.issues import Attempt, Issue
-from tierone.domain.conversation.turn import Incoming, Meter, Turn
+from tierone.domain.conversation.turn import Incoming, Meter, Question, Turn
 from tierone.domain.records.customers import Context
 from tierone.domain.settings.categories import BUILT_IN
 from tierone.domain.settings.rule_settings import Rules
@@ -43,8 +43,10 @@ def turn(**fields):
     message = Incoming(
         id="m", customer_id="c", conversation_id="c", verified=True, text="When?", channel="chat", sent_at=NOW
     )
-    usual = {"intent": intent(), "issue": issue(), "draft": draft(), "threshold": 3, "searched": True, "line": 0.7}
-    return Turn(message=message, query="When?", **usual | {"meter": meter()} | fields)
+    usual = {"intent": intent(), "issue": issue(), "draft": draft(), "threshold": 3, "candidates": [], "line": 0.7}
+    question = Question(text="When?", query="When?", **usual | fields)
+    reading = Reading(intent=question.intent, language=fields.get("language", "en"))
+    return Turn(message=message, reading=reading, questions=[question], **{"meter": meter()} | fields)
 
 
 shares = st.sampled_from([0, 0.7, 0.8, 0.9]) | st.floats(0, 1)

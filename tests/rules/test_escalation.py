@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tests.rules.builders import RULES, contexts, draft, intent, intents, issue, meter, turn, turns
 from tierone.domain.conversation.drafts import Facts
-from tierone.domain.policy.escalation import hand_off_for, priority_of, reasons_for, waived_for
+from tierone.domain.policy.escalation import case_of, hand_off_for, priority_of, reasons_for, waived_for
 from tierone.domain.policy.routing import respond_or_escalate, route
 from tierone.domain.records.customers import Context
 from tierone.domain.settings.rule_settings import Rules
@@ -52,19 +52,19 @@ def test_each_reason_at_its_edge(facts, reasons):
 
 @given(turns)
 def test_all_reasons_that_apply_are_reported_with_a_sentence(one):
-    reasons, read = reasons_for(one, RULES), one.intent
+    reasons, read = reasons_for(one, RULES), one.question.intent
     applies = {
-        "low_confidence": one.confidence < one.line,
-        "unsupported_claim": bool(one.draft and one.draft.unsupported),
+        "low_confidence": one.question.confidence < one.question.line,
+        "unsupported_claim": bool(one.question.draft and one.question.draft.unsupported),
         "frustrated": read.sentiment == "frustrated",
         "complaint": read.category == "complaint",
-        "urgent": read.urgency == "high" and one.confidence < 0.9,
+        "urgent": read.urgency == "high" and one.question.confidence < 0.9,
         "open_tickets": one.context.open_tickets >= 2,
-        "failed_attempts": one.issue.failures >= (3 if one.threshold == 4 else 2),
-        "repeat_contact": one.issue.contact_count >= one.threshold,
-        "reopened": one.issue.resolved_by == "staff",
+        "failed_attempts": one.question.issue.failures >= (3 if one.question.threshold == 4 else 2),
+        "repeat_contact": one.question.issue.contact_count >= one.question.threshold,
+        "reopened": one.question.issue.resolved_by == "staff",
         "vip": one.context.vip,
-        "draft_only": one.draft_only,
+        "draft_only": one.question.draft_only,
     } | {signal: signal in read.signals for signal in ("asked_for_human", "security", "legal", "churn_risk")}
     assert {code: code in reasons for code in applies} == applies
     assert all(" " in sentence for sentence in reasons.values())
@@ -98,11 +98,15 @@ def test_priority_is_a_sum(read, context, reasons):
 @given(turns)
 def test_the_team_follows_the_category(one):
     teams = {"technical": "technical_support", "billing": "billing_specialist", "complaint": "customer_success"}
-    assert hand_off_for(one, RULES).team == teams.get(one.intent.category, "general_support")
+    assert hand_off(one, RULES).team == teams.get(one.question.intent.category, "general_support")
+
+
+def hand_off(one, rules):
+    return hand_off_for(case_of(one, rules), one.question.intent, one.context, rules)
 
 
 def classified(**facts):
-    return turn(draft=None, line=None, searched=False, **facts)
+    return turn(draft=None, line=None, candidates=None, **facts)
 
 
 @pytest.mark.parametrize(
@@ -147,12 +151,12 @@ def test_going_straight_to_staff_always_has_a_reason(read, context, has_subject)
 def test_a_teams_own_category_has_its_handler_and_team():
     rules = Rules(categories={"api": {"examples": ["401 from the API"], "handler": "technical", "team": "platform"}})
     one = classified(intent=intent(category="api"))
-    assert (route(one, rules), hand_off_for(one, rules).team) == ("technical", "platform")
+    assert (route(one, rules), hand_off(one, rules).team) == ("technical", "platform")
 
 
 def test_a_teams_own_kind_of_complaint_ranks_as_a_complaint():
     rules = Rules(categories={"rudeness": {"examples": ["Your driver was rude"], "handler": "complaint"}})
-    assert hand_off_for(classified(intent=intent(category="rudeness")), rules).priority == "medium"
+    assert hand_off(classified(intent=intent(category="rudeness")), rules).priority == "medium"
 
 
 def test_an_unknown_category_is_an_error_and_no_default():

@@ -1,4 +1,4 @@
-"""Real processes that are killed, stopped or short of room. `benchmarks/faults.py` kills more, also on PostgreSQL."""
+"""Real processes that are killed, stopped or short of room. `benchmarks/faults.py` kills more."""
 
 import json
 import os
@@ -29,8 +29,15 @@ def home(sample_home, tmp_path):
 
 
 def test_every_accepted_message_is_there_once_after_kills():
-    figures = faults.on_one_machine(1)
+    figures = faults.on_one_machine(2)
 
+    assert figures["messages"] >= faults.CLIENTS
+    assert {name: figures[name] for name in SOUND} == SOUND
+
+
+@pytest.mark.skipif(not os.environ.get("TEST_EVERYTHING"), reason="needs PostgreSQL")
+def test_every_accepted_message_is_there_once_after_kills_on_postgresql():
+    figures = faults.on_servers(1)
     assert figures["messages"] >= faults.CLIENTS
     assert {name: figures[name] for name in SOUND} == SOUND
 

@@ -80,7 +80,7 @@ def test_the_decision_log_is_restored_with_its_outcomes(desk, clock, hindsight, 
     ) as new:
         assert new.upkeep.restore_decisions() >= 4
         assert new.upkeep.restore_decisions() == 0
-        assert {one.category: one.threshold for one in new.steering.thresholds()}["billing"] == 2
+        assert {one.category: one.threshold for one in new.controls.thresholds()}["billing"] == 2
 
 
 def test_erasure_reaches_hindsight_and_secrets_never_do(desk, ask, clock, hindsight):

@@ -23,7 +23,7 @@ def other(storage, desk, clock):
 def test_knowledge_and_thresholds_count_everywhere_from_the_next_request(desk, other):
     desk.knowledge.put(Source(id="gift-cards", title="Gift cards", text="We no longer sell gift cards."))
     for category in desk.settings.all_categories:
-        desk.steering.pin(category, 2)
+        desk.controls.pin(category, 2)
 
     reply = ask_through(other)("Do you sell gift cards?")
 

@@ -16,6 +16,7 @@ from tierone.channels.mail.parsing import mime
 from tierone.channels.mail.parsing.authentication import is_verified
 from tierone.channels.mail.parsing.auto_replies import robot_in
 from tierone.channels.mail.parsing.quotes import new_words
+from tierone.domain.encoding import decode
 from tierone.domain.errors import NotFound, Refused
 from tierone.domain.fields import in_utc, normal_email
 from tierone.domain.records.customers import new_id
@@ -53,10 +54,10 @@ def read_letter(raw: bytes, settings: ChannelSettings, size: int = 0) -> Letter:
 
 def with_mentions(letter: Letter, raw: bytes) -> Letter:
     """For one that is held: whom it names, which of our replies it is about and, for a bounce, what went wrong."""
-    texts = [mime.decoded(raw[:MAX_TEXT_BYTES], "utf-8")]
+    texts = [raw[:MAX_TEXT_BYTES].decode(errors="replace")]
     with suppress(Exception):
         parts = (one for one in mime.parse(raw, len(raw)).walk() if one.get_content_maintype() == "text")
-        texts += [mime.decoded(mime.content_of(one)[:MAX_TEXT_BYTES], one.get_content_charset()) for one in parts]
+        texts += [decode(mime.content_of(one)[:MAX_TEXT_BYTES], mime.charset_of(one)) for one in parts]
     text, hold = "\n".join(texts), letter.hold
     found = (address.casefold() for line in text.split("\n") if "@" in line for address in _ADDRESS.findall(line))
     if hold and hold.kind == "bounce":

@@ -8,9 +8,8 @@ from email.parser import BytesParser
 from email.policy import default
 from typing import Any, cast
 
-from bs4 import UnicodeDammit
-
 from tierone.channels.mail.parsing.body_text import from_flowed, from_html
+from tierone.domain.encoding import decode
 from tierone.domain.errors import Refused
 from tierone.domain.fields import storable
 from tierone.domain.records.mail import HEAD_BYTES, MAX_MAIL_BYTES
@@ -27,7 +26,6 @@ _SUPERSETS = {
     "windows-874": "cp874",
     "iso-8859-8-i": "iso-8859-8",
 }
-_NO_CHARSETS = ["punycode", "idna", "unicode_escape", "unicode-escape"]
 
 
 class Part(Message):
@@ -72,7 +70,7 @@ def _from_first_header(raw: bytes) -> bytes:
 def header_values(part: Message) -> Iterator[tuple[str, str]]:
     """Each name in lower case, with its value on one line and its encoded words still encoded."""
     for name, value in part.raw_items():
-        text = value if value.isascii() else decoded(value.encode("utf-8", "surrogateescape"), "utf-8")
+        text = value if value.isascii() else decode(value.encode("utf-8", "surrogateescape"))
         yield name.lower(), " ".join(text.split())
 
 
@@ -94,12 +92,9 @@ def clean(text: str) -> str:
     return str(storable(text))
 
 
-def decoded(data: bytes, charset: str | None, *, is_html: bool = False) -> str:
-    if not data:
-        return ""
-    named = [_SUPERSETS.get(charset, charset)] if charset else []
-    read = UnicodeDammit(data, named, is_html=is_html, exclude_encodings=_NO_CHARSETS, user_encodings=["utf-8"])
-    return read.unicode_markup or ""
+def charset_of(part: Message) -> str:
+    named = part.get_content_charset("")
+    return _SUPERSETS.get(named, named)
 
 
 def content_of(part: Message) -> bytes:
@@ -120,7 +115,7 @@ def text_of(part: Message, limit: int) -> tuple[str, bool]:
     data, is_html = content_of(part), part.get_content_type() == "text/html"
     if is_html:
         data = re.sub(rb"data:image/[\w.+-]{1,20};base64,[\w+/=]*", b"", data)
-    text = clean(re.sub(r"\r\n?", "\n", decoded(data[:limit], part.get_content_charset(), is_html=is_html)))
+    text = clean(re.sub(r"\r\n?", "\n", decode(data[:limit], charset_of(part))))
     if is_html:
         text = from_html(text)
     elif str(part.get_param("format", "")).lower() == "flowed":

@@ -4,9 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from importlib.util import find_spec
-from pathlib import Path
 
-from chromadb.api import ClientAPI
 from sqlalchemy import URL
 
 from tierone.domain.errors import Unavailable
@@ -14,7 +12,7 @@ from tierone.domain.settings.settings import Settings
 from tierone.stores.conversations.checkpoints import Checkpoints, SqliteCheckpoints
 from tierone.stores.folder import DataFolder
 from tierone.stores.knowledge import vectors
-from tierone.stores.sql.database import Clock, Database
+from tierone.stores.sql.database import Clock, Database, sqlite_url
 from tierone.stores.sql.locks import Locks
 
 
@@ -22,7 +20,7 @@ from tierone.stores.sql.locks import Locks
 class Storage:
     folder: DataFolder
     db: Database
-    chroma: ClientAPI
+    chroma: vectors.Chroma
     checkpoints: Checkpoints
     locks: Locks
 
@@ -56,7 +54,3 @@ def database_url(settings: Settings) -> str | URL:
     if not find_spec("procrastinate"):
         raise Unavailable("PostgreSQL needs an extra: install Tierone with `pip install '.[postgres]'`.")
     return settings.database_url.get_secret_value()
-
-
-def sqlite_url(file: Path) -> URL:
-    return URL.create("sqlite", database=str(file))

@@ -25,29 +25,29 @@ class KeyRequest(BaseModel):
 
 @router.get("/thresholds")
 def list_thresholds(desk: TheDesk) -> Page[Threshold]:
-    return Page(items=desk.steering.thresholds())
+    return Page(items=desk.controls.thresholds())
 
 
 @router.put("/thresholds/{category}", dependencies=ADMIN)
 def pin_threshold(desk: TheDesk, category: Id, pin: Pin) -> Threshold:
-    return desk.steering.pin(category, pin.threshold)
+    return desk.controls.pin(category, pin.threshold)
 
 
 @router.delete("/thresholds/{category}", dependencies=ADMIN)
 def unpin_threshold(desk: TheDesk, category: Id) -> Threshold:
     """It is learned again."""
-    return desk.steering.pin(category, None)
+    return desk.controls.pin(category, None)
 
 
 @router.get("/automation")
 def get_automation(desk: TheDesk) -> Automation:
-    return desk.steering.automation()
+    return desk.controls.automation()
 
 
 @router.patch("/automation", dependencies=ADMIN)
 def change_automation(desk: TheDesk, change: Automation) -> Automation:
     """Set the error budget or draft-only mode. This wins over the settings."""
-    return desk.steering.set_automation(change)
+    return desk.controls.set_automation(change)
 
 
 @router.get("/keys", dependencies=ADMIN)

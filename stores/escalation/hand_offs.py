@@ -1,0 +1,33 @@
+"""Giving an issue to staff. Every hand-off is stored here, whether a turn, a mail, a failure or staff started it."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from tierone.domain.conversation.issues import Issue
+from tierone.domain.conversation.turn import HandOff
+from tierone.stores.conversations import issues, messages
+from tierone.stores.delivery import outbox
+from tierone.stores.escalation import decisions, tickets
+from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.tables import DecisionRow, TicketRow
+
+
+def hand_over(
+    session: Transaction,
+    customer_id: str,
+    issue: Issue,
+    hand_off: HandOff,
+    threshold: int,
+    at: datetime,
+    waived: Sequence[str] = (),
+) -> tuple[TicketRow, DecisionRow | None]:
+    """Saves the issue as staff's and logs the decision. The issue's open ticket is made if there is none."""
+    issues.save(session, customer_id, issue.model_copy(update={"status": "with_staff", "resolved_at": None}))
+    decision = decisions.decide(session, issue, "escalated", threshold, at, waived) if issue.contact_count else None
+    if issue.status == "with_staff" and (ticket := tickets.latest(session, issue.id)):
+        return ticket, decision
+    ticket = tickets.new(customer_id, issue, hand_off, at)
+    ticket.after_seq = messages.last_seq(session, issue.id)
+    session.add(ticket)
+    outbox.publish(session, "ticket.created", ticket.id)
+    return ticket, decision
