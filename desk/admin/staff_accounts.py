@@ -15,9 +15,8 @@ from tierone.desk.runtime.commands import command
 from tierone.desk.runtime.engine import Engine
 from tierone.domain.errors import Conflict, Refused
 from tierone.domain.pagination import PAGE_SIZE, Page
-from tierone.domain.records.staff import AuditEntry, Member, MemberChange, NewMember, Session
+from tierone.domain.records.staff import AuditEntry, Member, MemberChange, NewMember, Session, login_of
 from tierone.stores.access import accounts
-from tierone.stores.access.accounts import login_of
 from tierone.stores.access.staff_tables import SessionRow, StaffRow
 from tierone.stores.escalation import tickets
 

@@ -1,5 +1,6 @@
 """The people who work in the console, and the record of what they did."""
 
+import unicodedata
 from datetime import datetime
 from typing import Annotated, Literal
 
@@ -51,3 +52,7 @@ class AuditEntry(BaseModel):
     action: str
     subject: str = Field(description="The id of what was acted on, if anything.")
     detail: str
+
+
+def login_of(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

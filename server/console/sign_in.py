@@ -10,12 +10,11 @@ from tierone.desk.admin.staff_accounts import SESSION_LIFE
 from tierone.desk.desk import Desk
 from tierone.domain.errors import Refused
 from tierone.domain.fields import storable
-from tierone.domain.records.staff import MIN_PASSWORD, Member, MemberChange
+from tierone.domain.records.staff import MIN_PASSWORD, Member, MemberChange, login_of
 from tierone.server.console.render import Typed, done, parsed, render
 from tierone.server.middleware.auth import COOKIE, SignedIn, TheDesk
 from tierone.server.middleware.throttle import Throttle, network_address
 from tierone.server.templating import html
-from tierone.stores.access.accounts import login_of
 
 PATH = "/console/sign-in"
 

@@ -1,21 +1,15 @@
 """Staff accounts, their sessions and the audit trail."""
 
-import unicodedata
-
 from sqlalchemy import delete, select
 
 from tierone.domain.errors import Conflict, NotFound
 from tierone.domain.pagination import Page
-from tierone.domain.records.staff import AuditEntry
+from tierone.domain.records.staff import AuditEntry, login_of
 from tierone.stores.access.staff_tables import AuditRow, SessionRow, StaffRow
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.listing import position_of
 
 _LAST_SEQ = 10**17
-
-
-def login_of(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def keep_an_admin(session: Transaction, leaving: StaffRow) -> None:

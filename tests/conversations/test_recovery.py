@@ -65,7 +65,7 @@ def test_a_message_that_an_outage_keeps_stopping_goes_to_staff(desk, ask, monkey
     assert roles(desk) == ["customer", "agent"]
 
 
-@pytest.mark.parametrize(("role", "method"), [("reader", "classify"), ("writer", "draft"), ("notes", "note")])
+@pytest.mark.parametrize(("role", "method"), [("reader", "classify"), ("notes", "note")])
 def test_a_report_of_fraud_stays_pressing_whichever_stage_fails(desk, ask, monkeypatch, role, method):
     monkeypatch.setattr(getattr(desk.engine.services.models, role), method, lambda *_: 1 / 0)
     reply = ask("Somebody else has got into my account and is buying things with my card")

@@ -75,7 +75,7 @@ def test_a_disk_that_takes_no_more_gives_a_refusal_and_damages_nothing(home):
 KILLED_INGEST = """
 import os, signal, sys
 from tierone import Desk, Settings
-from tierone.stores import sources
+from tierone.stores.knowledge import sources
 
 saved, save = [], sources.save
 
