@@ -1,22 +1,18 @@
 """Sentence vectors from a small transformer, through ONNX Runtime."""
 
-import hashlib
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
-from tierone.domain.errors import Unavailable
+from tierone.models.text.model_files import THREADS, find_file, fingerprint_of, open_session
 
 Vectors = NDArray[np.float32]
 
 MAX_TOKENS = 256
-_THREADS = min(os.cpu_count() or 1, 8)
 
 
 class Embedder:
@@ -27,19 +23,12 @@ class Embedder:
     """
 
     def __init__(self, name: str, file: str) -> None:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
-
-        model = _find(name, file)
-        options = onnxruntime.SessionOptions()
-        # Texts run side by side. Threads inside one short text would only contend with that.
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        model = find_file(name, file, "embedder")
+        self._session = open_session(model)
         self._inputs = [entry.name for entry in self._session.get_inputs()]
-        self._tokenizer = Tokenizer.from_file(str(_find(name, "tokenizer.json"))).compile()
-        with model.open("rb") as weights:
-            self.fingerprint = hashlib.file_digest(weights, "sha256").hexdigest()[:12]
-        threads = ThreadPoolExecutor(_THREADS, "embedder")
+        self._tokenizer = Tokenizer.from_file(str(find_file(name, "tokenizer.json", "embedder"))).compile()
+        self.fingerprint = fingerprint_of(model)
+        threads = ThreadPoolExecutor(THREADS, "embedder")
         # A turn's message is embedded by the classifier, the search and the issue match.
         self.start = lru_cache(maxsize=4096)(lambda text: threads.submit(self._embed, text))
         """Begin on a text's vector, on another core, while the caller does something else."""
@@ -50,7 +39,7 @@ class Embedder:
 
     def embed_all(self, texts: Sequence[str]) -> Vectors:
         """On threads of their own, so that no turn queues behind an ingest."""
-        with ThreadPoolExecutor(_THREADS) as pool:
+        with ThreadPoolExecutor(THREADS) as pool:
             return np.array(list(pool.map(self._embed, texts)), np.float32).reshape(-1, self.size)
 
     def _embed(self, text: str) -> Vectors:
@@ -68,20 +57,3 @@ def load_embedder(name: str, file: str) -> Embedder:
 def unit(vectors: Vectors) -> Vectors:
     scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
     return scaled
-
-
-def _find(name: str, file: str) -> Path:
-    """The file from a folder of that name, else from the download cache, else from Hugging Face."""
-    if Path(name, file).is_file():
-        return Path(name, file)
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    try:
-        cached = try_to_load_from_cache(name, file)
-        return Path(cached if isinstance(cached, str) else hf_hub_download(name, file))
-    except Exception as error:  # The hub's client raises its own errors, its HTTP library's and the system's.
-        raise Unavailable(
-            f"The embedder {name} could not be downloaded: put its {file} and tokenizer.json in a folder "
-            "and set TIERONE_EMBEDDER to that folder."
-        ) from error
