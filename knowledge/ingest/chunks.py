@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from tierone.domain.conversation.entities import LINK
 from tierone.domain.learning.sources import Source
-from tierone.knowledge.ingest.sections import Section, split
+from tierone.knowledge.ingest.outline import Section, split
 from tierone.models.text.words import pack, sentences, terms
 from tierone.stores.knowledge.vectors import key_of
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from tierone.domain.learning.sources import Source
 from tierone.knowledge.ingest.chunks import Chunk
-from tierone.knowledge.ingest.sections import Section
+from tierone.knowledge.ingest.outline import Section
 from tierone.models.text.embedder import Embedder, Vectors, unit
 from tierone.models.text.words import terms
 

@@ -3,7 +3,7 @@ from pathlib import Path
 from hypothesis import settings
 
 from tierone.domain.learning.sources import Source
-from tierone.knowledge.ingest.sections import split
+from tierone.knowledge.ingest.outline import split
 from tierone.knowledge.ingest.sources import read_sources
 
 quick = settings(derandomize=True, max_examples=100, deadline=None, database=None)

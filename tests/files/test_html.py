@@ -1,7 +1,7 @@
 import pytest
 
 from tests.files.helpers import blocks_of, error_of, source_of, write
-from tierone.knowledge.ingest.sections import Section, split
+from tierone.knowledge.ingest.outline import Section, split
 
 BODY = "<p>Refunds reach your card within five working days of the return.</p>"
 PAGES = {

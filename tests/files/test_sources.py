@@ -10,7 +10,7 @@ from tierone.domain.errors import Refused
 from tierone.domain.learning.sources import Source
 from tierone.knowledge.ingest import limits
 from tierone.knowledge.ingest.limits import read_text
-from tierone.knowledge.ingest.sections import Section, split
+from tierone.knowledge.ingest.outline import Section, split
 from tierone.knowledge.ingest.sources import read_sources
 
 

@@ -15,7 +15,7 @@ from tierone.knowledge.ingest.articles import html, markdown
 from tierone.knowledge.ingest.articles.links import Site
 from tierone.knowledge.ingest.articles.pdf import pdf_to_markdown
 from tierone.knowledge.ingest.limits import parsing, read_office_file, read_text
-from tierone.knowledge.ingest.sections import first_heading
+from tierone.knowledge.ingest.outline import first_heading
 
 MARKDOWN = frozenset({".md", ".mdx", ".markdown"})
 HTML = frozenset({".html", ".htm"})

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.files.helpers import blocks_of, quick
 from tierone.knowledge.ingest.articles import html
 from tierone.knowledge.ingest.articles.links import absolute
-from tierone.knowledge.ingest.sections import Section, split
+from tierone.knowledge.ingest.outline import Section, split
 
 LONG = "Orders leave our warehouse on the next working day. " * 3 + "Most arrive soon."
 
