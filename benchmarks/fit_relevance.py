@@ -16,9 +16,10 @@ import numpy as np
 
 from benchmarks.cases import answered_at, rows
 from tierone import Desk, Settings
+from tierone.domain.learning.lessons import Lesson
 from tierone.knowledge.search.catalogue import Catalogue
 from tierone.knowledge.search.library import Library
-from tierone.knowledge.search.matcher import Lesson, Matcher
+from tierone.knowledge.search.matcher import Matcher
 from tierone.knowledge.search.relevance import DEFAULT, FEATURES, Case, fit, relevance
 
 MOST_QUESTIONS = 1_000

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
@@ -73,7 +73,8 @@ def eval_(
 
     Exits with 0 if it passes, 1 if it fails, and 2 if it cannot be run.
     """
-    from tierone.desk.runtime.scratch import SUITES, read_questions, read_suite
+    from tierone.desk.runtime.scratch import SUITES, read_answer_cases, read_questions, read_suite
+    from tierone.evals.answers import judge_answers
     from tierone.evals.scores import Limits, score
     from tierone.evals.suite import play_suite
 
@@ -84,6 +85,11 @@ def eval_(
             conversations = read_suite(path)
             with _scratch(knowledge) as scratch:
                 report: Report = play_suite(scratch, path.name, conversations)
+        elif cases := read_answer_cases(path, columns):
+            with _scratch(knowledge) as scratch:
+                report = judge_answers(
+                    scratch, path.name, cases, Limits(max_wrong=max_wrong, min_automated=min_automated)
+                )
         else:
             questions, limits = read_questions(path, columns), Limits(max_wrong=max_wrong, min_automated=min_automated)
             with _scratch(knowledge) as scratch:
@@ -169,11 +175,16 @@ def _finish(report: "Report", outputs: Sequence[Path], as_json: bool) -> None:
 
 def _print(report: "Report") -> None:
     from tierone.cli.output import print_table
+    from tierone.evals.answers import AnswerReport, Grade
     from tierone.evals.suite import SuiteResult
 
     if isinstance(report, SuiteResult):
         print_table(["", ""], [("passed" if one.passed else "FAILED", one.name) for one in report.conversations])
         ending = [report.summary]
+    elif isinstance(report, AnswerReport):
+        grades = get_args(Grade)
+        print_table(["", *grades], [(kind, *(own.get(one, 0) for one in grades)) for kind, own in report.kinds.items()])
+        ending = [", ".join(f"{name} {'-' if value is None else round(value, 3)}" for name, value in report.overall)]
     else:
         _print_scores(report)
         ending = [f"Passed. {report.limits}"] if report.passed and str(report.limits) else []

@@ -37,7 +37,9 @@ def report(days: int | None, as_json: bool) -> None:
         return click.echo(figures.model_dump_json(indent=2))
     rows = {
         "Replies": _counts(figures.turns),
-        "Automated": _percent(figures.automation_rate),
+        "Answered at once": f"{figures.endings.answered_at_once} ({_percent(figures.automation_rate) or 'none yet'})",
+        "After a pick": figures.endings.answered_after_pick,
+        "Handed over": figures.endings.handed_over,
         "Escalations": _counts(figures.escalations),
         "Open tickets": figures.open_tickets,
         "Issues": f"{figures.issues}: {_counts(figures.resolutions.model_dump())}",

@@ -8,9 +8,13 @@ from functools import cached_property
 import jwt
 from pydantic import ValidationError
 
+from tierone.desk.chat_html import agent_html, customer_html, staff_html
 from tierone.desk.runtime.engine import Engine
+from tierone.domain.conversation.inquiry import Reply
+from tierone.domain.conversation.replies import label_of, listing, preview_of
+from tierone.domain.conversation.trace import Trace
 from tierone.domain.errors import NotFound, TieroneError
-from tierone.domain.records.chat import ChatLine, ChatSource, Transcript, Visitor
+from tierone.domain.records.chat import MAX_CHAT_TEXT, ChatChoice, ChatLine, ChatSource, Transcript, Visitor
 from tierone.domain.settings.settings import revealed
 from tierone.stores.conversations import chats
 from tierone.stores.conversations.issues import of_ids
@@ -28,7 +32,7 @@ class UnknownVisitor(TieroneError):
 class Chat:
     def __init__(self, engine: Engine) -> None:
         self._db, self._site_secret = engine.db, revealed(engine.settings.chat_secret)
-        self._mails_replies = bool(engine.settings.smtp_url)
+        self._policy, self._mails_replies = engine.policy, bool(engine.settings.smtp_url)
         self._noted: dict[str, datetime] = {}
 
     @cached_property
@@ -57,20 +61,47 @@ class Chat:
     def transcript(self, visitor: Visitor) -> Transcript:
         with self._db.read() as session:
             said = chats.visible(session, visitor)
-            issues = {row.id: row for row in of_ids(session, [one.issue_id for one in said if one.issue_id])}
-            replies = chats.answers_to(session, said)
-        sources = {key: reply.sources for key, reply in replies.items() if reply.type == "automated"}
-        answers = {one.issue_id: one for one in said if one.id in sources or one.role == "staff"}
-        rated = {one.id: issues[key] for key, one in answers.items() if key in issues and _is_final(one, issues[key])}
-        lines = [
-            ChatLine(
-                **{name: getattr(one, name) for name in ("id", "role", "author", "text", "sent_at")},
-                sources=[ChatSource(**source.model_dump()) for source in sources.get(one.id, [])],
-                feedback=rated[one.id].satisfaction or "wanted" if one.id in rated else None,
-            )
-            for one in said
+            rows = {row.id: row for row in of_ids(session, [one.issue_id for one in said if one.issue_id])}
+            turns, members = chats.answers_to(session, said), chats.members_among(session, said)
+        answers = [
+            one for one in said if one.role == "staff" or (one.id in turns and turns[one.id][0].type == "automated")
         ]
-        return Transcript(items=lines, with_staff=any(issue.status == "with_staff" for issue in issues.values()))
+        latest = {one.issue_id: one for one in answers}
+        lines = []
+        for one in said:
+            line = self._line(one, *turns.get(one.id, (None, Trace())))
+            # The name of a key or of another system means nothing to a customer.
+            line.author = one.author if one.role == "staff" and one.author in members else None
+            if latest.get(one.issue_id) is one and (issue := rows.get(one.issue_id or "")) and _is_final(one, issue):
+                line.feedback = one.rating or (None if issue.rated_seq else issue.satisfaction) or "wanted"
+            lines.append(line)
+        return Transcript(
+            items=lines,
+            with_staff=any(issue.status == "with_staff" for issue in rows.values()),
+            mailed=self._mails_replies and not visitor.conversation_id,
+        )
+
+    def _line(self, message: MessageRow, reply: Reply | None, trace: Trace) -> ChatLine:
+        text, offered = message.text, reply.suggestions if reply else []
+        if message.role == "agent":
+            # Buttons take the place of the list, and of the sentence after it on how to pick.
+            html = agent_html(text.partition(f"\n{listing(offered)}")[0] if offered else text, trace.marks)
+        else:
+            html = staff_html(text) if message.role == "staff" else customer_html(text)
+        choices = [
+            ChatChoice(label=label_of(one), preview=preview_of(one), text=f"{number}. {label_of(one)}"[:MAX_CHAT_TEXT])
+            for number, one in enumerate(offered, 1)
+        ]
+        decline = self._policy.voice.say("none_of_these", trace.language)
+        cited = reply.sources if reply and reply.type == "automated" else []
+        return ChatLine(
+            **{name: getattr(message, name) for name in ("id", "role", "author", "text", "sent_at")},
+            html=html,
+            sources=[ChatSource(title=one.title, url=one.url) for one in cited],
+            choices=[*choices, ChatChoice(label=decline, preview="", text=decline)] if choices else [],
+            feedback=message.rating,
+            commented=bool(message.comment),
+        )
 
     def issue_of(self, visitor: Visitor, message_id: str) -> str:
         with self._db.read() as session:
@@ -104,5 +135,5 @@ class Chat:
 
 
 def _is_final(answer: MessageRow, issue: IssueRow) -> bool:
-    """Feedback is on the issue, so it is asked for under its last answer, and not while staff are at work."""
+    """A rating is not asked for while staff are at work."""
     return issue.status == "resolved" if answer.role == "staff" else issue.status != "with_staff"

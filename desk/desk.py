@@ -58,7 +58,7 @@ class Desk:
             self.engine = engine = Engine(self.settings, storage, stack)
             self.turns, self.knowledge, self.learning = Turns(engine), Knowledge(engine), Learning(engine)
             self.queue = Queue(engine, self.learning)
-            self.issues = Issues(engine, self.queue, self.learning)
+            self.issues = Issues(engine, self.queue, self.learning, self.turns)
             self.teaching, self.past = Teaching(engine, self.learning), Past(engine, self.learning)
             self.customers, self.contacts = Customers(engine), Contacts(engine)
             self.controls, self.keys = AdminControls(engine), Keys(engine)

@@ -82,12 +82,12 @@ def rates(results: Sequence[Result]) -> Rates:
         sent=len(sent),
         judged=len(judged),
         mistakes=round(wrong.hits),
-        automated=_share([result.sent for result in results]),
-        wrong=_share([not result.right for result in judged]),
+        automated=share([result.sent for result in results]),
+        wrong=share([not result.right for result in judged]),
         wrong_interval=(round(low, 4), round(high, 4)) if judged else None,
-        reviewed=_share([result.reviewed for result in sent]),
-        answered=_share([result.sent and bool(result.right) for result in results if result.expected_sources]),
-        right_category=_share([one.category == one.expected_category for one in results if one.expected_category]),
+        reviewed=share([result.reviewed for result in sent]),
+        answered=share([result.sent and bool(result.right) for result in results if result.expected_sources]),
+        right_category=share([one.category == one.expected_category for one in results if one.expected_category]),
         hand_offs=_hand_offs(results),
     )
 
@@ -122,7 +122,7 @@ def trade_off(results: Sequence[Result]) -> list[AtLine]:
     points: list[AtLine] = []
     for line in (hundredths / 100 for hundredths in range(99, 29, -1)):
         sent = [result for result in free if (result.confidence or 0) >= line]
-        wrong = _share([not result.right for result in sent if result.right is not None])
+        wrong = share([not result.right for result in sent if result.right is not None])
         if wrong is not None:
             points.append(AtLine(line=line, automated=round(len(sent) / len(results), 4), wrong=wrong))
     return points
@@ -144,5 +144,5 @@ def calibration(results: Sequence[Result]) -> list[Band]:
     ]
 
 
-def _share(facts: Sequence[bool]) -> float | None:
+def share(facts: Sequence[bool]) -> float | None:
     return round(fmean(facts), 4) if facts else None

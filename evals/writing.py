@@ -7,11 +7,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tierone.domain.errors import Unavailable
 from tierone.evals import charts
+from tierone.evals.answers import AnswerReport
 from tierone.evals.figures import Rates
 from tierone.evals.scores import Scores
 from tierone.evals.suite import SuiteResult
 
-Report = Scores | SuiteResult
+Report = Scores | SuiteResult | AnswerReport
 
 
 def share(value: float | None) -> str:
@@ -47,8 +48,8 @@ _TEMPLATES.filters |= {"share": share, "within_file": lambda place: place.rparti
 
 
 def as_html(report: Report) -> str:
-    if isinstance(report, SuiteResult):
-        return _TEMPLATES.get_template("suite.html").render(report=report)
+    if not isinstance(report, Scores):
+        return _TEMPLATES.get_template(f"{report.kind}.html").render(report=report)
     return _TEMPLATES.get_template("scores.html").render(report=report, rows=table_rows(report), charts=charts)
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from langgraph.graph import END, START, StateGraph
 
 from tierone.domain.conversation.turn import Recalled, Turn
-from tierone.domain.policy.routing import respond_or_escalate, route
+from tierone.domain.policy.routing import ending_for, next_question, route
 from tierone.domain.settings.rule_settings import Rules
 from tierone.graph.state import Input, as_node
 from tierone.nodes.acknowledge import acknowledge
@@ -17,6 +17,8 @@ from tierone.nodes.draft import draft
 from tierone.nodes.escalate import escalate
 from tierone.nodes.handlers import HANDLERS
 from tierone.nodes.learn import LearnRequest, learn
+from tierone.nodes.offer import offer
+from tierone.nodes.pick import pick
 from tierone.nodes.place import place
 from tierone.nodes.recall import Arrival, recall
 from tierone.nodes.record import record
@@ -24,9 +26,10 @@ from tierone.nodes.rerank import rerank
 from tierone.nodes.respond import respond
 from tierone.nodes.retrieve import retrieve
 from tierone.nodes.services import Services
+from tierone.nodes.split import split
 from tierone.nodes.state import State
 
-ENDINGS = ["respond", "escalate", "acknowledge", "clarify"]
+ENDINGS = ["respond", "offer", "escalate", "acknowledge", "clarify"]
 
 
 def build_graph(services: Services) -> StateGraph[State, None, Input, State]:
@@ -40,21 +43,36 @@ def build_graph(services: Services) -> StateGraph[State, None, Input, State]:
     graph.add_node("recall", as_node("recall", recall, Arrival, services), input_schema=Input)
     graph.add_node("learn", as_node("learn", learn, LearnRequest, services), input_schema=Input)
     graph.add_node("classify", as_node("classify", classify, Recalled, services))
-    stages = [place, retrieve, rerank, draft, check_confidence, respond, escalate, acknowledge, clarify, record]
+    stages = [
+        split,
+        place,
+        retrieve,
+        rerank,
+        draft,
+        check_confidence,
+        pick,
+        respond,
+        offer,
+        escalate,
+        acknowledge,
+        clarify,
+        record,
+    ]
     for name, stage in ({stage.__name__: stage for stage in stages} | HANDLERS).items():
         graph.add_node(name, as_node(name, stage, Turn, services))
 
     graph.add_conditional_edges(START, message_or_lesson, ["recall", "learn"])
-    for step in pairwise(["recall", "classify", "place"]):
+    for step in pairwise(["recall", "classify", "split", "place"]):
         graph.add_edge(*step)
-    graph.add_conditional_edges("place", by(route), [*HANDLERS, "escalate", "acknowledge", "clarify"])
+    graph.add_conditional_edges("place", by(route), [*HANDLERS, "pick", "offer", "escalate", "acknowledge", "clarify"])
     for handler in HANDLERS:
         graph.add_edge(handler, "retrieve")
     for step in pairwise(["retrieve", "rerank", "draft", "check_confidence"]):
         graph.add_edge(*step)
-    graph.add_conditional_edges("check_confidence", by(respond_or_escalate), ["respond", "escalate"])
+    graph.add_conditional_edges("check_confidence", by(ending_for), ["respond", "offer", "escalate"])
+    graph.add_conditional_edges("pick", by(ending_for), ["respond", "escalate"])
     for ending in ENDINGS:
-        graph.add_edge(ending, "record")
+        graph.add_conditional_edges(ending, by(next_question), ["place", "record"])
     graph.add_edge("record", END)
     graph.add_edge("learn", END)
     return graph

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from tierone.domain.conversation.drafts import Draft
 from tierone.domain.conversation.intent import Reading
+from tierone.domain.conversation.questions import Asked
 from tierone.domain.conversation.turn import Meter, Recalled, Turn
 from tierone.domain.policy.hand_off_note import Case
 from tierone.domain.records.history import History
@@ -12,6 +13,10 @@ from tierone.domain.records.history import History
 
 class Reader(Protocol):
     def classify(self, turn: Recalled) -> Reading: ...
+
+
+class QuestionSplitter(Protocol):
+    def split(self, turn: Turn) -> list[Asked]: ...
 
 
 class DraftWriter(Protocol):
@@ -33,6 +38,7 @@ class NoteWriter(Protocol):
 @dataclass(frozen=True)
 class Models:
     reader: Reader
+    splitter: QuestionSplitter
     writer: DraftWriter
     checker: Checker
     notes: NoteWriter

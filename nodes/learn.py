@@ -9,8 +9,10 @@ from pydantic import BaseModel
 
 from tierone.domain.conversation.drafts import Pattern
 from tierone.domain.errors import NotFound
-from tierone.domain.learning.lessons import Lessons, lessons_of
+from tierone.domain.learning.lessons import Handling, Lessons, lessons_of
+from tierone.domain.learning.sources import source_of_section
 from tierone.knowledge.learning import reuse
+from tierone.knowledge.learning.quotations import quoted_sections
 from tierone.nodes.services import Services
 from tierone.nodes.state import State
 from tierone.stores.conversations import issues
@@ -39,8 +41,7 @@ def _learn_from(issue_id: str, services: Services) -> None:
     with services.db.read() as session:
         inputs = read_inputs(session, issue_id)
     case = inputs.handling
-    if case.response and not (case.named or case.used):
-        case.used.extend(reuse.repeated_sources(case.response, services.library))
+    _add_quoted(case, services)
     taught = lessons_of(case)
     answer = reuse.cleaned(case.response, inputs.personal, services.library) if taught.pattern else ""
     pattern = reuse.pattern_of(answer, inputs.category, inputs.source_titles) if answer else None
@@ -56,6 +57,19 @@ def _learn_from(issue_id: str, services: Services) -> None:
             if pattern:
                 patterns.credit(session, issue, pattern, known_id)
         issue.lessons_due, issue.lesson_runs = 0, issue.lesson_runs + 1
+
+
+def _add_quoted(case: Handling, services: Services) -> None:
+    """A reply that quotes a section or links its heading teaches that section, unless staff named others."""
+    if not case.written or any(question == case.question for question, _ in case.sections):
+        return
+    found = quoted_sections("\n".join(case.written), case.question, case.named or case.used, services.library)
+    if case.shared_reply and case.named is None:
+        # The reply answers several questions, so only what a search for this one finds is taken for its answer.
+        near = {hit.id for hit in services.library.search(case.question, 1)} if case.question else set()
+        found, case.used = [key for key in found if source_of_section(key) in near], [*near.intersection(case.used)]
+    case.used = list(dict.fromkeys([*map(source_of_section, found)] or case.used))
+    case.sections += [(case.question, key) for key in found]
 
 
 def _known_pattern(pattern: Pattern, category: str, services: Services) -> str | None:
@@ -89,5 +103,19 @@ def _examples(inputs: LessonInputs, taught: Lessons, approved: list[str]) -> lis
     pairs = taught.examples
     if approved and not inputs.handling.suspended:
         pairs = [*(pair for pair in pairs if pair[1]), *((question, source_id) for source_id in approved)]
-    examples: list[lessons.Example] = [("source" if source_id else "gap", source_id, text) for text, source_id in pairs]
-    return [*examples, ("category", inputs.category, question)] if inputs.miscategorised and question else examples
+    case = inputs.handling
+    examples = [
+        lessons.Example("source" if source_id else "gap", source_id, text, section_id)
+        for text, source_id in pairs
+        for section_id in _sections_for(case, text, source_id) or [None]
+    ]
+    picks = [] if case.suspended or case.satisfaction == "dissatisfied" else case.picks
+    for kind, found in (("wrong", case.wrong), ("picked", picks)):
+        examples += [lessons.Example(kind, source_of_section(key), text, key) for text, key in found]
+    return examples + [lessons.Example("category", inputs.category, question)] * bool(
+        inputs.miscategorised and question
+    )
+
+
+def _sections_for(case: Handling, question: str, source_id: str | None) -> list[str | None]:
+    return [key for asked, key in case.sections if (asked, source_of_section(key)) == (question, source_id)]

@@ -1,39 +1,113 @@
 """Put the question on its issue, and count the contact."""
 
 from tierone.domain.conversation.intent import UNREAD, Intent
-from tierone.domain.conversation.issues import Issue, is_return, with_message
-from tierone.domain.conversation.placement import as_part_of, issue_of_message, ongoing_issue, search_query
+from tierone.domain.conversation.issues import Issue, is_return, with_contact, with_message
+from tierone.domain.conversation.offers import likely
+from tierone.domain.conversation.placement import (
+    as_part_of,
+    awaited_issue,
+    issue_of_message,
+    ongoing_issue,
+)
+from tierone.domain.conversation.questions import Asked, Search, search_for
 from tierone.domain.conversation.turn import Incoming, Turn
+from tierone.domain.conversation.waiting import Waiting
+from tierone.knowledge.search.section_search import SectionQuery
 from tierone.models.local.likeness import clues_for
 from tierone.nodes.services import Services
 from tierone.nodes.state import State, with_question
 
+_REWORDING = 0.6
+
 
 def place(turn: Turn, services: Services) -> State:
-    message, text, rules = turn.message, turn.question.text, services.settings
-    if message.for_staff:
-        known, intent = ongoing_issue(message, turn.issues, rules), turn.question.intent
-    else:
-        intent = _unless_knowledge_knows_better(text, turn, services)
-        known = find_issue(message, turn.issues, intent, text, services)
-        if message.has_unread and intent.is_courtesy and not (known and known.status != "resolved"):
-            # "Hi," or "Thanks" above a photo or a forward is no mere courtesy.
-            known, intent = None, intent.model_copy(update={"signals": ["vague"]})
+    message, question, rules = turn.message, turn.question, services.settings
+    known, intent = _issue_and_intent(turn, services)
     intent = as_part_of(known, intent, rules)
+    search = search_for(
+        Asked(text=question.text, focus=question.focus), intent, known, turn.sent[0].question if turn.sent else ""
+    )
     issue, counted = known, UNREAD if message.for_staff else intent
-    if not counted.is_courtesy:
+    if known and known.offer and (question.choice is not None or question.resumed):
+        search = Search(known.open_question, known.offer.question)
+        # The answer to an offer belongs to the contact that had the offer, however late it comes.
+        issue = with_contact(known.model_copy(update={"awaits_answer": True}), message.channel, message.sent_at, rules)
+    elif not (counted.is_courtesy or counted.says("sales_pitch")):
         opened = known or Issue(category=counted.category, opened_at=message.sent_at, last_at=message.sent_at)
-        issue = with_message(opened, text, counted, message.channel, message.sent_at, rules)
+        issue = with_message(opened, question.text, counted, message.channel, message.sent_at, rules)
+        # A question that is put again after its offer is still the same question.
+        if search.follows == "question" and issue.status == "open" and not _is_reworded(known, search, services):
+            issue.asking = search.focus
     category = issue.category if issue else intent.category
     return with_question(
         turn,
         intent=intent,
-        query=search_query(known, intent, text),
+        **search._asdict(),
         issue=issue,
         returned=is_return(known, issue),
         threshold=services.policy.threshold(category).threshold,
         draft_only=services.policy.is_draft_only(category),
     )
+
+
+def _issue_and_intent(turn: Turn, services: Services) -> tuple[Issue | None, Intent]:
+    message, question, waiting = turn.message, turn.question, turn.waiting
+    taken = {one.issue.id for one in turn.questions if one.ending and one.issue}
+    kept_back = {*taken, waiting.next_offer} if not question.resumed else taken
+    issues = [issue for issue in turn.issues if issue.id not in kept_back]
+    if question.resumed or question.choice is not None:
+        return turn.issue_named(waiting.next_offer if question.resumed else waiting.pick), question.intent
+    if message.for_staff:
+        known = turn.issue_named(waiting.staff_have_chat) or ongoing_issue(message, issues, services.settings)
+        return known, question.intent
+    intent = _in_context(turn, services)
+    if intent.says("sales_pitch"):
+        return None, intent
+    known = find_issue(
+        message, issues, intent, question.text, services, waiting=waiting if len(turn.questions) == 1 else None
+    )
+    if message.has_unread and intent.is_courtesy and not (known and known.status != "resolved"):
+        # "Hi," or "Thanks" above a photo or a forward is no mere courtesy.
+        return None, intent.model_copy(update={"signals": ["vague"]})
+    if (
+        known
+        and known.clarified
+        and not known.has_subject
+        and _finds_sections(f"{known.question} {question.text}", services)
+    ):
+        return known, intent.without("vague", "follow_up", "answer_failed") if not intent.is_courtesy else intent
+    return known, intent
+
+
+def _in_context(turn: Turn, services: Services) -> Intent:
+    """The classifier reads a message alone. The knowledge and the conversation may know better."""
+    intent, text, message = turn.question.intent, turn.question.text, turn.message
+    is_stranger = not (turn.issues or message.thread_issue_id or turn.context.earlier_categories or turn.context.name)
+    if intent.says("sales_pitch") and (
+        message.channel != "email" or not is_stranger or intent.alarms or _is_answered(text, services)
+    ):
+        intent = intent.without("sales_pitch")
+    if (
+        intent.says("asks_status")
+        and message.channel == "chat"
+        and not turn.waiting.for_staff
+        and (turn.has_replied or not turn.issues)
+    ):
+        return intent.plus("greeting")
+    # A few words that look vague in general can be a clear question to this company.
+    seems_vague = intent.says("vague") or (intent.says("follow_up") and not turn.issues)
+    if seems_vague and not intent.is_courtesy and _is_answered(text, services):
+        return intent.without("vague", "follow_up", "asks_status")
+    return intent
+
+
+def _is_reworded(issue: Issue | None, search: Search, services: Services) -> bool:
+    embed = services.embedder.embed
+    return bool(issue and issue.offer and embed(issue.offer.question) @ embed(search.focus) >= _REWORDING)
+
+
+def _finds_sections(text: str, services: Services) -> bool:
+    return bool(likely(services.sections.retrieve(SectionQuery(text, text)), (), services.settings.offer_floor))
 
 
 def find_issue(
@@ -44,21 +118,15 @@ def find_issue(
     services: Services,
     *,
     named_category: bool = False,
+    waiting: Waiting | None = None,
 ) -> Issue | None:
     clues = clues_for(services.embedder, text, issues)._replace(named_category=named_category)
+    if waiting and (awaited := awaited_issue(message, intent, waiting, issues, clues)):
+        return next((issue for issue in issues if issue.id == awaited), None)
     elsewhere = issues and intent.has_subject and intent.category != issues[0].category
     if elsewhere and clues.continuity.may_lean and _is_answered(text, services):
         clues = clues._replace(continuity=clues.continuity._replace(leans=0.0))
     return issue_of_message(message, intent, issues, clues, services.settings)
-
-
-def _unless_knowledge_knows_better(text: str, turn: Turn, services: Services) -> Intent:
-    """A few words that look vague in general can be a clear question to this company."""
-    intent = turn.question.intent
-    seems_vague = intent.says("vague") or (intent.says("follow_up") and not turn.issues)
-    if seems_vague and not intent.is_courtesy and _is_answered(text, services):
-        return intent.model_copy(update={"signals": [s for s in intent.signals if s not in ("vague", "follow_up")]})
-    return intent
 
 
 def _is_answered(text: str, services: Services) -> bool:

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from tierone.domain.conversation.inquiry import Inquiry
 from tierone.domain.conversation.intent import Reading
 from tierone.domain.conversation.turn import Incoming, Line, Meter
+from tierone.domain.conversation.waiting import waiting_for
 from tierone.domain.errors import Unavailable
 from tierone.nodes.services import Services
 from tierone.nodes.state import State
@@ -38,15 +39,22 @@ def recall(arrival: Arrival, services: Services) -> State:
     window = [Line.model_validate(line) for line in arrival.messages if _is_saved(line)]
     lookup_failed = not _refresh_profile(accepted, services)
     with services.db.read() as session:
-        context = customers.context(session, session.get_one(CustomerRow, message.customer_id), message.sent_at)
+        lines = messages.caught_up(session, message.customer_id, [*window, messages.line_of(message, "customer")])
+        candidates = issues.candidates(session, message, rules)
+        written = [
+            one.sent_at for one in lines if one.sent_at and (one.role, one.channel) == ("customer", message.channel)
+        ]
+        waiting = waiting_for(candidates, message.channel, message.sent_at, rules, written)
+        customer = session.get_one(CustomerRow, message.customer_id)
+        context = customers.context(session, customer, message.sent_at, waiting.sitting_since)
         return {
-            "messages": messages.caught_up(
-                session, message.customer_id, [*window, messages.line_of(message, "customer")]
-            ),
+            "messages": lines,
             "message": message,
             "meter": accepted.meter,
             "context": context.model_copy(update={"lookup_failed": lookup_failed}),
-            "issues": issues.candidates(session, message, rules),
+            "issues": candidates,
+            "waiting": waiting,
+            "voice": services.policy.voice,
             "queue_full": tickets.is_full(session, rules),
             "reading": accepted.reading,
             "questions": [],

@@ -2,9 +2,11 @@
 
 from tierone.domain.conversation.inquiry import Reply
 from tierone.domain.conversation.issues import Issue
-from tierone.domain.conversation.notices import acknowledgement
+from tierone.domain.conversation.replies import reply_text, reply_type, suggestions_of, with_timing
 from tierone.domain.conversation.trace import Trace
-from tierone.domain.conversation.turn import HandOff, Turn
+from tierone.domain.conversation.turn import Question, Turn
+from tierone.domain.conversation.waiting import waiting_for
+from tierone.domain.errors import Overtaken
 from tierone.domain.policy.escalation import waived_for
 from tierone.nodes.services import Services
 from tierone.nodes.state import State
@@ -12,71 +14,151 @@ from tierone.stores.conversations import issues, messages, turns
 from tierone.stores.escalation import decisions, tickets
 from tierone.stores.escalation.hand_offs import hand_over
 from tierone.stores.learning import reviews
+from tierone.stores.mail import pitches
 from tierone.stores.sql.database import Transaction
+from tierone.stores.sql.tables import TicketRow
 
 
 def record(turn: Turn, services: Services) -> State:
-    message, question, draft = turn.message, turn.question, turn.question.draft
-    assert question.ending, "the stage before this one ends the question"
-    reply = Reply(
-        type=question.ending,
-        message=question.answer,
-        confidence=draft.confidence if draft else None,
-        sources=draft.sources if draft else [],
-        intent=None if message.for_staff else question.intent,
-        conversation_id=message.conversation_id,
-        threshold_used=question.threshold,
+    message, questions = turn.message, turn.questions
+    main = next((one for one in questions if one.ending == "escalation"), questions[0])
+    reply, trace = _reply(turn, main), _trace(turn, main, services)
+    with services.db.write() as session:
+        row = turns.claim(session, message)
+        if message.channel == "chat" and _staff_came_in(session, turn, services):
+            raise Overtaken
+        if reply.type == "ignored":
+            pitches.hold(session, message)
+        ticket = None
+        for question in questions:
+            ticket = (
+                _save(session, turn, question, ticket, reply if question is main else None, trace, services) or ticket
+            )
+            if review_id := _draw_for_review(session, question, services):
+                reply.review_id = reply.review_id or review_id
+        reply.message = reply_text(turn, _on_ticket(session, turn, ticket, reply, services) if ticket else "")
+        picked = any(one.choice for one in questions)
+        said = turns.finish(session, row, reply, trace, turn.meter, services.settings, picked=picked)
+    saved = {one.issue.id: one.issue for one in questions if one.issue}
+    now = [*saved.values(), *(issue for issue in turn.issues if issue.id not in saved)]
+    waiting = waiting_for(now, message.channel, message.sent_at, services.settings)
+    return {"reply": reply, "messages": [*turn.messages, *said][-messages.WINDOW :], "waiting": waiting}
+
+
+def _reply(turn: Turn, main: Question) -> Reply:
+    drafted = sorted((one for one in turn.questions if one.draft), key=lambda one: -one.confidence)
+    cited = [*drafted[:1], *(one for one in drafted[1:] if one.ending == "automated")]
+    sources = [source for one in cited if one.draft for source in one.draft.sources]
+    return Reply(
+        type=reply_type(turn.questions),
+        confidence=drafted[0].confidence if drafted else None,
+        sources=list({(one.id, one.section and one.section.id): one for one in sources}.values()),
+        suggestions=suggestions_of(turn.questions),
+        intent=None if turn.message.for_staff else main.intent,
+        conversation_id=turn.message.conversation_id,
+        issue_id=main.issue.id if main.issue else None,
+        contact_count=main.issue.contact_count if main.issue else 0,
+        threshold_used=main.threshold,
     )
-    trace = Trace(
+
+
+def _trace(turn: Turn, main: Question, services: Services) -> Trace:
+    answered = [one for one in turn.questions if one.ending == "automated"]
+    return Trace(
         path=[*turn.path, "record"],
-        line=question.line,
-        rules=question.hand_off.reasons if question.hand_off and reply.type == "escalation" else message.for_staff,
+        language=turn.language,
+        line=main.line,
+        rules=main.hand_off.reasons if main.hand_off and main.ending == "escalation" else turn.message.for_staff,
         waived=waived_for(turn, services.settings),
-        writer=draft.writer if draft else None,
+        answered=[one.issue.id for one in answered if one.issue],
+        marks=[mark for one in answered for mark in one.marks],
+        writer=main.draft.writer if main.draft else None,
         model_calls=turn.meter.calls,
         model_failure=turn.meter.failure,
     )
-    with services.db.write() as session:
-        row = turns.claim(session, message)
-        if issue := question.issue:
-            reply.issue_id, reply.contact_count = issue.id, issue.contact_count
-            if question.returned:
-                decisions.came_back(session, issue.id, message.sent_at, angry=question.intent.is_angry)
-            if question.hand_off:
-                _hand_over(session, turn, issue, question.hand_off, reply, trace, services)
-            else:
-                _hold(session, turn, issue, reply, trace, services)
-        said = turns.finish(session, row, reply, trace, turn.meter, services.settings)
-    return {"reply": reply, "messages": [*turn.messages, *said][-messages.WINDOW :]}
 
 
-def _hold(session: Transaction, turn: Turn, issue: Issue, reply: Reply, trace: Trace, services: Services) -> None:
-    question, at = turn.question, turn.message.sent_at
-    issues.save(session, turn.message.customer_id, issue)
-    if not question.intent.is_courtesy:
-        reply.decision_id = decisions.decide(session, issue, "held", question.threshold, at, trace.waived).id
-    elif issue.status == "resolved":
-        decisions.resolved(session, issue.id, at, confirmed=True)
-    if (draft := question.draft) and services.random.random() < question.review_chance:
-        scorer = services.policy.scorers[draft.writer]
-        reply.review_id = reviews.add(session, issue, question.query, draft, scorer, question.review_chance).id
+def _staff_came_in(session: Transaction, turn: Turn, services: Services) -> bool:
+    """Staff may have written on another issue of this chat while the turn ran."""
+    if turn.waiting.staff_have_chat or not turn.issues:
+        return False
+    known = {issue.id: issue.staff_at for issue in turn.issues}
+    now = issues.candidates(session, turn.message, services.settings)
+    return any(issue.staff_at and issue.staff_at != known.get(issue.id, issue.staff_at) for issue in now)
 
 
-def _hand_over(
-    session: Transaction, turn: Turn, issue: Issue, hand_off: HandOff, reply: Reply, trace: Trace, services: Services
-) -> None:
-    message, question = turn.message, turn.question
-    ticket, decision = hand_over(
-        session, message.customer_id, issue, hand_off, question.threshold, message.sent_at, trace.waived
-    )
-    if issue.status == "with_staff":
-        tickets.customer_wrote(ticket, hand_off.priority, [*message.for_staff, *question.intent.alarms])
+def _save(
+    session: Transaction,
+    turn: Turn,
+    question: Question,
+    ticket: TicketRow | None,
+    reply: Reply | None,
+    trace: Trace,
+    services: Services,
+) -> TicketRow | None:
+    """Saves the question's issue and decision. `ticket` is the one that an earlier question of the turn went to."""
+    message, issue, at = turn.message, question.issue, turn.message.sent_at
+    if not issue:
+        return None
+    if question.returned:
+        decisions.came_back(session, issue.id, at, angry=question.intent.is_angry)
+    own, decision = None, None
+    if hand_off := question.hand_off:
+        since = turn.waiting.sitting_since if message.channel == "chat" else None
+        joins = (
+            ticket if ticket and ticket.created_at == at else tickets.of_sitting(session, message.customer_id, since)
+        )
+        own, decision = hand_over(
+            session, message.customer_id, issue, hand_off, question.threshold, at, trace.waived, joins
+        )
+        if issue.status != "with_staff":
+            intent = None if message.for_staff else question.intent
+            tickets.attach(own, intent, question.draft, question.passages, services.policy.scorers)
+        own = tickets.lead_of(session, own)
+        # "ok" or "thanks" asks nothing of staff, unless they have asked something.
+        if issue.status == "with_staff" and (issue.awaits_answer or not question.intent.says("aside")):
+            tickets.customer_wrote(own, hand_off.priority, [*message.for_staff, *question.intent.alarms])
     else:
-        tickets.attach(ticket, reply.intent, question.draft, services.policy.scorers)
-        wait = tickets.wait_for(session, ticket, message.sent_at, services.settings)
-        # The writer of a capped mail may be a robot, which would answer an acknowledgement too.
-        if "reply_cap" not in hand_off.reasons:
-            reply.message = acknowledgement(hand_off.priority, wait, turn.language)
-        reply.reasons, reply.estimated_wait_seconds = list(hand_off.reasons), wait.seconds
+        issues.save(session, message.customer_id, issue).lessons_due += _has_picks(issue)
+        if not question.intent.is_courtesy:
+            decision = decisions.decide(session, issue, "held", question.threshold, at, trace.waived)
+        elif issue.status == "resolved":
+            decisions.resolved(session, issue.id, at, confirmed=True)
+    if reply and decision and not question.intent.is_courtesy:
+        reply.decision_id = decision.id
+    return own
+
+
+def _has_picks(issue: Issue) -> bool:
+    return any(attempt.picked for attempt in issue.attempts)
+
+
+def _draw_for_review(session: Transaction, question: Question, services: Services) -> str | None:
+    draft, issue = question.draft, question.issue
+    if not (draft and issue and question.ending == "automated" and services.random.random() < question.review_chance):
+        return None
+    sent, scorer = draft.model_copy(update={"text": question.answer}), services.policy.scorers[draft.writer]
+    row = reviews.add(session, issue, question.wording, sent, scorer, question.review_chance)
+    row.nearest = [
+        one.section_id for one in question.passages if one.section_id and one.section_id != draft.section_id
+    ][:3]
+    return row.id
+
+
+def _on_ticket(session: Transaction, turn: Turn, ticket: TicketRow, reply: Reply, services: Services) -> str:
+    """Puts the ticket in the reply, and gives what the customer is told of it."""
+    handed = [one.hand_off for one in turn.questions if one.hand_off and one.ending == "escalation"]
+    waits = [one for one in turn.questions if one.tells_status]
     reply.ticket_id, reply.priority = ticket.id, ticket.priority
-    reply.decision_id = decision.id if decision and not question.intent.is_courtesy else None
+    reply.reasons = list(dict.fromkeys(code for hand_off in handed for code in hand_off.reasons))
+    if not (handed or waits):
+        return ""
+    wait = tickets.wait_for(session, ticket, turn.message.sent_at, services.settings)
+    reply.estimated_wait_seconds = wait.seconds
+    if not handed:
+        asks = waits[0].intent.says("asks_status", "greeting", "asked_for_human")
+        notice = "still_waiting" if asks else "added"
+    else:
+        notice = ticket.priority if ticket.created_at == turn.message.sent_at else "added"
+    # The writer of a capped mail may be a robot, which would answer an acknowledgement too.
+    return "" if "reply_cap" in reply.reasons else with_timing(turn.say(notice), wait, turn.voice, turn.language)

@@ -1,16 +1,25 @@
-"""Search all the knowledge, whatever the category, for sources that may answer the question."""
+"""Search all the knowledge, whatever the category, for sections that may answer the question."""
 
 from tierone.domain.conversation.turn import Turn
+from tierone.knowledge.search.section_search import SectionQuery
 from tierone.nodes.services import Services
 from tierone.nodes.state import State, with_question
 
 
 def retrieve(turn: Turn, services: Services) -> State:
-    question, rules = turn.question, services.settings
-    attempts = question.issue.attempts if question.issue else []
-    without = [*question.skip, *(one.source_id for one in attempts if one.failed and one.source_id)]
+    question, search = turn.question, services.sections
     # The embedder reads English. Another language would find an article by chance.
-    if turn.language == "und":
+    if turn.language != "en" and not turn.reading.translation:
         return with_question(turn, candidates=[])
-    count = rules.max_faqs + rules.max_docs + rules.max_resolutions
-    return with_question(turn, candidates=services.library.search(question.query, count, without))
+    attempts = question.issue.attempts if question.issue else []
+    without = [*question.skip, *search.ruled_out([one for one in attempts if one.failed])]
+    if question.follows != "question":
+        queries = [SectionQuery(question.query, question.focus, without, turn.message.words)]
+    else:
+        # Beside the last question, its answer would always win. It can still be found by the new words alone.
+        answered = [*without, *search.ruled_out(attempts)]
+        queries = [
+            SectionQuery(question.query, question.focus, answered, follows=True),
+            SectionQuery(question.focus, question.focus, without, question.text),
+        ]
+    return with_question(turn, candidates=[search.retrieve(query) for query in queries])

@@ -5,6 +5,7 @@ from random import Random
 
 from tierone.domain.settings.settings import Settings
 from tierone.knowledge.search.library import Library
+from tierone.knowledge.search.section_search import SectionSearch
 from tierone.models.local.classifier import Classifier
 from tierone.models.local.head import Head
 from tierone.models.roles import Models
@@ -21,6 +22,7 @@ class Services:
     db: Database
     policy: Policy
     library: Library
+    sections: SectionSearch
     embedder: Embedder
     models: Models
     classifier: Classifier

@@ -6,7 +6,9 @@ from tierone.domain.conversation.inquiry import Reply
 from tierone.domain.conversation.intent import Reading
 from tierone.domain.conversation.issues import Issue
 from tierone.domain.conversation.turn import Incoming, Line, Meter, Question, Turn
+from tierone.domain.conversation.waiting import Waiting
 from tierone.domain.records.customers import Context
+from tierone.domain.settings.voice import Voice
 
 
 class State(TypedDict, total=False):
@@ -16,6 +18,8 @@ class State(TypedDict, total=False):
     message: Incoming
     context: Context
     issues: list[Issue]
+    waiting: Waiting
+    voice: Voice
     queue_full: bool
     meter: Meter
     path: list[str]

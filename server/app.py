@@ -10,7 +10,7 @@ from fastapi.staticfiles import StaticFiles
 from tierone.desk.desk import Desk
 from tierone.server import chat, control, health, reference
 from tierone.server.api import controls, customers, figures, issues, knowledge, mail, staff, teaching, tickets
-from tierone.server.console import admin, cases, dashboard, lists, sign_in
+from tierone.server.console import admin, cases, dashboard, lists, sign_in, voice
 from tierone.server.console import customers as customer_pages
 from tierone.server.console import knowledge as knowledge_pages
 from tierone.server.console import mail as mail_pages
@@ -49,7 +49,8 @@ def create_app(desk: Desk) -> FastAPI:
 
 
 def _add_console(app: FastAPI) -> None:
-    for pages in (sign_in, lists, cases, teaching_pages, knowledge_pages, customer_pages, mail_pages, dashboard, admin):
+    daily = (lists, cases, teaching_pages, knowledge_pages, customer_pages, mail_pages)
+    for pages in (sign_in, *daily, dashboard, admin, voice):
         app.include_router(pages.router, dependencies=[Depends(signed_in), AUDITED], include_in_schema=False)
     app.include_router(sign_in.public, include_in_schema=False)
     app.add_api_route(

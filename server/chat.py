@@ -87,7 +87,7 @@ class ChatFeedback(BaseModel):
 
 @router.get("", include_in_schema=False)
 def chat_page(desk: TheDesk, embedded: bool = False) -> Response:
-    context = {"company": desk.settings.company, "embedded": embedded, "longest": MAX_CHAT_TEXT}
+    context = {"voice": desk.controls.voice(), "embedded": embedded, "longest": MAX_CHAT_TEXT}
     return html("chat.html", context, framed_by=["'self'", *desk.settings.chat_sites])
 
 
@@ -137,5 +137,5 @@ def give_chat_feedback(
     """Say whether an answer helped."""
     access.count(request, visitor)
     feedback = Feedback(satisfaction=given.satisfaction, comment=given.comment)
-    desk.issues.feedback(access.chat.issue_of(visitor, given.message_id), feedback)
+    desk.issues.feedback(access.chat.issue_of(visitor, given.message_id), feedback, given.message_id)
     return read_chat(desk, access, visitor)

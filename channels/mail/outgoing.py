@@ -20,7 +20,7 @@ _SUBJECT_LENGTH = 70
 
 class MailOut:
     def __init__(self, desk: Desk) -> None:
-        self._db, self._settings = desk.engine.db, desk.settings
+        self._db, self._settings, self._policy = desk.engine.db, desk.settings, desk.engine.policy
 
     def prepare(self, message_id: str) -> Outgoing | None:
         """Nothing for a reply that arrives in another way. Raises `NotYet` while the chat may still show it."""
@@ -41,7 +41,10 @@ class MailOut:
                 customers.lock(session, reply.customer_id)
                 mails.mark(session, message_id)
                 session.add(sent)
-        return Outgoing(to, subject, reply.text, sent.header_id, references, reply.role == "agent", reply.sent_at)
+        voice = self._policy.voice
+        signature = voice.signature or voice.company
+        text = reply.text if reply.role == "agent" or signature in reply.text else f"{reply.text}\n\n{signature}"
+        return Outgoing(to, subject, text, sent.header_id, references, reply.role == "agent", reply.sent_at)
 
     def refused(self, message_id: str, words: str) -> None:
         with self._db.write() as session:
@@ -53,7 +56,7 @@ class MailOut:
 def call_staff_back(session: Transaction, message_id: str) -> None:
     """A ticket cannot wait for the answer to a reply that never arrived."""
     reply = messages.find(session, message_id)
-    if reply and reply.issue_id and (latest := tickets.latest(session, reply.issue_id)):
+    if reply and reply.issue_id and (latest := tickets.handling(session, reply.issue_id)):
         ticket = tickets.locked(session, latest.id)
         if ticket.status == "waiting":
             tickets.move(ticket, "assigned" if ticket.assignee else "pending")

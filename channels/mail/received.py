@@ -87,6 +87,7 @@ class Mail:
         sender, verified = letter.sender or "", letter.verified
         thread = mails.thread_of(session, sender, verified, letter.references)
         text, why = question_of(letter)
+        why = why or ("Staff released it from the held mail." if row.message_id else None)
         for_staff = {"cannot_handle": why} if why else {}
         replies = mails.replies_since(session, sender, verified, session.now - timedelta(days=1))
         if capped and replies >= self._settings.mail_replies_per_day:
@@ -107,6 +108,7 @@ class Mail:
             thread_issue_id=thread.issue_id,
             for_staff=for_staff or None,
             has_unread=letter.has_unread and not thread.issue_id,
+            sender_name=letter.sender_name,
         )
         row.message_id, row.conversation_id = turn.message_id, inquiry.conversation_id
         row.sender, row.verified = sender, verified

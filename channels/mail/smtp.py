@@ -65,7 +65,7 @@ class MailSender:
         settings, sender = self._desk.settings, self._desk.settings.mail_address or ""
         if not (reply := MailOut(self._desk).prepare(delivery.subject_id)):
             return
-        mail = compose(reply, sender, settings.company)
+        mail = compose(reply, sender, self._desk.engine.policy.voice.company)
         with connected(settings, self._sign_in) as client:
             try:
                 client.send_message(mail, on_the_wire(sender), [on_the_wire(reply.to)])

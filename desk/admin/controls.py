@@ -6,6 +6,7 @@ from tierone.domain.errors import Refused
 from tierone.domain.policy.budget import Budget
 from tierone.domain.policy.controls import Automation, Controls
 from tierone.domain.policy.thresholds import Threshold
+from tierone.domain.settings.voice import Voice
 from tierone.stores.sql import shared
 
 
@@ -45,6 +46,16 @@ class AdminControls:
             self._save(self._policy.controls.model_copy(update=change.model_dump(exclude_unset=True)))
             self._policy.refit_budgets()
         return self.automation()
+
+    def voice(self) -> Voice:
+        self._engine.catch_up()
+        return self._policy.voice
+
+    def set_voice(self, voice: Voice | None) -> Voice:
+        with self._engine.storage.locks.hold("controls"):
+            self._engine.catch_up()
+            self._save(self._policy.controls.model_copy(update={"voice": voice}))
+        return self.voice()
 
     def budget(self) -> Budget:
         """Of the drafts that are being made: written ones with Groq, and quoted ones without."""

@@ -11,6 +11,8 @@ from tierone.domain.learning.loading import Ingested
 from tierone.domain.learning.sources import Source
 from tierone.domain.progress import report_progress
 from tierone.knowledge.ingest.sources import FileResult, read_sources
+from tierone.knowledge.search.section_search import SectionQuery
+from tierone.models.local.splitter import Splitter
 from tierone.stores.knowledge import sources
 
 _BATCH = 16
@@ -68,10 +70,15 @@ class Knowledge:
         self._engine.catch_up()
         return self._engine.library.search(query, count)
 
-    def passages(self, query: str) -> list[Passage]:
-        """What a draft for this question would be made from."""
-        rules = self._engine.settings
-        return self._engine.library.passages(query, self.search(query, rules.max_sources), rules)
+    def passages(self, query: str, *, rerank: bool = True) -> list[Passage]:
+        """The sections that may answer this question, the best first."""
+        self._engine.catch_up()
+        search, focus = self._engine.sections, Splitter(self._engine.services.embedder).questions_in(query)[0].focus
+        found = search.retrieve(SectionQuery(query, focus))
+        return search.rerank(focus, found) if rerank else found
+
+    def section(self, section_id: str) -> Passage | None:
+        return self._engine.sections.section(section_id)
 
     def _apply(self, changed: Sequence[Source], gone: Sequence[str], origins: Mapping[str, str | None]) -> None:
         """The slow work comes first, and then one transaction, so that a crash leaves the old state or the new."""

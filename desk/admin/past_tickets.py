@@ -55,11 +55,13 @@ class Past:
                 report_progress("Reading tickets", len(cases), len(new))
             now = self._db.clock()
             judged = [
-                Judged(one.id, one.question, ticket.source_ids, now)
+                Judged(one.id, one.question, ticket.source_ids, now, ticket.section_ids or ())
                 for ticket, one in cases
                 if ticket.source_ids is not None
             ]
-            verdicts = hindcast(self._engine.library, judged, self._engine.settings.relevance_floor, learned=False)
+            verdicts = hindcast(
+                self._engine.library, self._engine.sections, judged, self._engine.settings, learned=False
+            )
             with self._db.write() as session:
                 for number, (ticket, issue) in enumerate(cases, 1):
                     row = self._store(session, ticket, issue)
@@ -77,6 +79,8 @@ class Past:
         for ticket in past:
             if unknown := [key for key in ticket.source_ids or [] if key not in known]:
                 raise Refused(f"{ticket.place}: there is no source {', '.join(unknown)}; ingest it first")
+            if unknown := [key for key in ticket.section_ids or [] if not self._engine.sections.section(key)]:
+                raise Refused(f"{ticket.place}: there is no section {', '.join(unknown)}")
             if ticket.created_at > session.now:
                 raise Refused(f"{ticket.place}: created_at is in the future ({ticket.created_at:%Y-%m-%d %H:%M})")
 
@@ -97,7 +101,7 @@ class Past:
         hand_off = HandOff(reasons={}, priority="low", team=team, inquiry=ticket.text)
         row = tickets.new(owner, issue, hand_off, at)
         row.imported, row.successful, row.resolved_at = True, True, at
-        row.response, row.source_ids = ticket.response, ticket.source_ids
+        row.response, row.source_ids, row.section_ids = ticket.response, ticket.source_ids, ticket.section_ids
         tickets.move(row, "resolved")
         session.add(row)
         return row

@@ -51,7 +51,7 @@ class Webhooks:
             if not (row := messages.find(session, subject_id)):
                 raise NotFound("This reply has been erased.")
             customer = session.get_one(CustomerRow, row.customer_id)
-            ticket = tickets.latest(session, row.issue_id) if row.issue_id else None
+            ticket = tickets.handling(session, row.issue_id) if row.issue_id else None
             return SentReply(
                 **dict(Message.model_validate(row, from_attributes=True)),
                 email=customer.email,

@@ -7,19 +7,23 @@ from contextlib import ExitStack, closing
 from random import Random
 
 from tierone.domain.errors import Refused
+from tierone.domain.learning.sources import Naming
 from tierone.domain.settings.settings import Settings, revealed
 from tierone.graph.wiring import build_graph
 from tierone.knowledge.learning.scorers import scorers
 from tierone.knowledge.search.index import Index
 from tierone.knowledge.search.library import Library
 from tierone.knowledge.search.relevance import from_names
+from tierone.knowledge.search.section_search import SectionSearch
 from tierone.models.local.classifier import Classifier
 from tierone.models.local.head import Head
 from tierone.models.local.likeness import continuity_head
+from tierone.models.local.splitter import Splitter
 from tierone.models.local.writer import PlainNotes, QuotingWriter
 from tierone.models.roles import Models
 from tierone.models.support.check import SupportCheck
 from tierone.models.text.embedder import load_embedder
+from tierone.models.text.reranker import load_reranker
 from tierone.nodes.handlers import HANDLERS
 from tierone.nodes.services import Services
 from tierone.stores.conversations.hindsight import Memory
@@ -40,12 +44,15 @@ class Engine:
         self.classifier = Classifier(embedder, settings.all_categories)
         continuity_head(embedder)  # Fitted now, and not in the first turn that needs it.
         self.library = Library(self.db, Index(storage.chroma, embedder))
-        self.policy = Policy(self.db, settings, scorers(embedder, settings))
+        reranker = load_reranker(settings.reranker)
+        self.sections = SectionSearch(self.library, reranker)
+        self.policy = Policy(self.db, settings, scorers(embedder, reranker, settings))
         self.services = Services(
             settings=settings,
             db=self.db,
             policy=self.policy,
             library=self.library,
+            sections=self.sections,
             embedder=embedder,
             models=self._models(stack),
             classifier=self.classifier,
@@ -94,11 +101,17 @@ class Engine:
         if name not in (known := self.settings.all_categories):
             raise Refused(f"There is no category {name}. The categories are: {', '.join(known)}.")
 
+    def require_sections(self, *namings: Naming) -> None:
+        if named := [key for naming in namings for key in naming.section_ids or []]:
+            self.catch_up()
+        if unknown := [key for key in named if not self.sections.section(key)]:
+            raise Refused(f"There is no section {', '.join(unknown)}.")
+
     def _models(self, stack: ExitStack) -> Models:
         settings, quoting, notes = self.settings, QuotingWriter(self.settings), PlainNotes()
-        self.groq = None
+        self.groq, splitter = None, Splitter(self.library.index.embedder)
         if not settings.groq_api_key:
-            return Models(self.classifier, quoting, quoting, notes)
+            return Models(self.classifier, splitter, quoting, quoting, notes)
         # Groq's client is slow to import.
         from tierone.models.remote import checker, groq_calls, reader, writer
         from tierone.models.remote.notes import RemoteNotes
@@ -106,6 +119,7 @@ class Engine:
         self.groq = groq = stack.enter_context(closing(groq_calls.GroqCaller(settings)))
         return Models(
             reader.RemoteReader(groq, self.classifier, settings),
+            splitter,
             writer.RemoteWriter(groq, quoting, settings),
             checker.RemoteChecker(groq, quoting, SupportCheck(self.library.index.embedder, settings.min_support)),
             RemoteNotes(groq, notes),

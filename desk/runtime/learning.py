@@ -44,7 +44,7 @@ class Learning:
             stale = verdicts.evidence(session, "local", scorer).stale
             cases = verdicts.cases(session, stale)
         if stale:
-            scores = hindcast(engine.library, cases, engine.settings.relevance_floor, learned=True)
+            scores = hindcast(engine.library, engine.sections, cases, engine.settings, learned=True)
             with self._db.write() as session:
                 verdicts.save_scores(session, stale, scorer, scores)
 

@@ -10,8 +10,10 @@ from pathlib import Path
 from tierone.desk.desk import Desk
 from tierone.domain.errors import Refused
 from tierone.domain.learning.teaching import Gap
+from tierone.domain.policy.controls import Automation
 from tierone.domain.progress import watching
 from tierone.domain.settings.settings import Settings
+from tierone.knowledge.ingest.rows.answer_cases import read_answer_cases
 from tierone.knowledge.ingest.rows.past_tickets import holds_questions, read_questions
 from tierone.knowledge.ingest.suites import SUITES, read_suite
 from tierone.knowledge.learning.gaps import group
@@ -19,7 +21,16 @@ from tierone.stores.conversations import customers, erasure
 from tierone.stores.folder import DataFolder
 from tierone.stores.sql.database import Database, sqlite_url
 
-__all__ = ["SUITES", "Origin", "Scratch", "holds_questions", "read_questions", "read_suite", "scratch_desk"]
+__all__ = [
+    "SUITES",
+    "Origin",
+    "Scratch",
+    "holds_questions",
+    "read_answer_cases",
+    "read_questions",
+    "read_suite",
+    "scratch_desk",
+]
 
 Origin = Callable[[Path], None] | Sequence[Path]
 """What a scratch desk starts from: a function that copies a desk into a folder, or else files of knowledge."""
@@ -67,6 +78,16 @@ class Scratch:
     def gaps(self, questions: Sequence[str]) -> list[Gap]:
         latest = questions[-_MOST_GAP_QUESTIONS:]
         return group(latest, self.desk.engine.library.question_vectors(latest))
+
+    @contextmanager
+    def drafting_only(self) -> Iterator[None]:
+        before = self.desk.controls.automation().draft_only
+        self.desk.controls.set_automation(Automation(draft_only=True))
+        yield
+        self.desk.controls.set_automation(Automation(draft_only=before))
+
+    def language_of(self, text: str) -> str:
+        return self.desk.engine.classifier.read(text).language
 
     def forget(self, email: str) -> None:
         """So that this customer's returns move no threshold for the next. The folder needs no scrubbing."""

@@ -57,7 +57,7 @@ class Contacts:
                     decisions.came_back(session, issue.id, at, angry=intent.is_angry)
             issues.save(session, owner, issue)
             messages.add(session, owner, "customer", text, channel, sent_at=at, issue_id=issue.id)
-            if issue.status == "with_staff" and (ticket := tickets.latest(session, issue.id)):
+            if issue.status == "with_staff" and (ticket := tickets.handling(session, issue.id)):
                 priority = priority_of(intent, customers.context(session, customer, at), [], rules)
                 tickets.customer_wrote(ticket, priority, intent.alarms)
         return Placed(issue_id=issue.id, contact_count=issue.contact_count)
@@ -115,7 +115,7 @@ class Contacts:
                 hand_over(session, owner, issue, hand_off, threshold, session.now)
             with_staff = hands_over or issue.status == "with_staff"
             decision = decisions.decide(session, issue, "escalated" if with_staff else "held", threshold, session.now)
-            ticket = tickets.latest(session, issue.id) if with_staff else None
+            ticket = tickets.handling(session, issue.id) if with_staff else None
             return RepeatCheck(
                 escalate=escalate,
                 threshold_used=threshold,

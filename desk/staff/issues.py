@@ -5,9 +5,12 @@ from datetime import timedelta
 
 from tierone.desk.runtime.engine import Engine
 from tierone.desk.runtime.learning import Learning
+from tierone.desk.runtime.turns import Receipt, Turns
 from tierone.desk.staff.queue import Queue, send_reply
-from tierone.domain.conversation.intent import Intent
+from tierone.domain.conversation.inquiry import Inquiry
+from tierone.domain.conversation.intent import UNREAD, Intent
 from tierone.domain.conversation.issues import Issue
+from tierone.domain.conversation.waiting import waiting_for
 from tierone.domain.errors import NotFound
 from tierone.domain.learning.teaching import Feedback
 from tierone.domain.policy.decisions import Decision
@@ -19,14 +22,15 @@ from tierone.stores.conversations import customers, issues, messages, turns
 from tierone.stores.escalation import decisions, tickets
 from tierone.stores.escalation.hand_offs import hand_over
 from tierone.stores.sql.database import Transaction
-from tierone.stores.sql.tables import CustomerRow
+from tierone.stores.sql.tables import CustomerRow, IssueRow
 
 _TAKEN_OVER = {"taken_over": "Staff took the conversation over."}
-_SETTLED_AT_ONCE = 200
+_SETTLED_AT_ONCE, _LATEST = 200, 8
 
 
 class Issues:
-    def __init__(self, engine: Engine, queue: Queue, learning: Learning) -> None:
+    def __init__(self, engine: Engine, queue: Queue, learning: Learning, turns: Turns) -> None:
+        self._turns = turns
         self._engine, self._db, self._queue, self._learning = engine, engine.db, queue, learning
 
     def take_over(self, issue_id: str, by: str, response: str | None = None) -> Ticket:
@@ -56,7 +60,7 @@ class Issues:
     def resolve(self, issue_id: str, resolution: Resolution, by: str) -> Issue:
         """One that staff settled elsewhere, such as by phone."""
         with self._db.read() as session:
-            ticket = tickets.latest(session, issue_id)
+            ticket = tickets.handling(session, issue_id)
         if ticket and ticket.status != "resolved":
             self._queue.resolve(ticket.id, resolution, by)
         else:
@@ -64,28 +68,54 @@ class Issues:
         with self._db.read() as session:
             return issues.issue_of(issues.get(session, issue_id))
 
-    def feedback(self, issue_id: str, feedback: Feedback) -> None:
-        angry = bool(feedback.comment and self._engine.classifier.read(feedback.comment).intent.is_angry)
+    def feedback(self, issue_id: str, feedback: Feedback, message_id: str | None = None) -> None:
+        """Rates one answer: the issue's latest, unless another is named. A comment can ask for a person."""
+        intent = self._engine.classifier.read(feedback.comment).intent if feedback.comment else UNREAD
+        receipt = None
         with self._db.write() as session:
             row = issues.locked(session, issue_id)
-            if (row.satisfaction, row.comment) == (feedback.satisfaction, feedback.comment):
+            answers = messages.answers_on(session, issue_id)
+            answer = messages.find(session, message_id) if message_id else next(reversed(answers), None)
+            given = (feedback.satisfaction, feedback.comment)
+            if given == ((answer.rating, answer.comment) if answer else (row.satisfaction, row.comment)):
                 return
-            issue = issues.issue_of(row)
-            if feedback.satisfaction == "satisfied" and issue.status != "with_staff":
-                if issue.status == "open" or issue.resolved_by == "quiet":
-                    issue = issue.resolved("customer", session.now)
-                decisions.resolved(session, issue_id, session.now, confirmed=True)
-            elif angry and feedback.satisfaction != "satisfied":
-                decisions.came_back(session, issue_id, session.now, angry=True)
-            if issue.attempts and issue.resolved_by != "staff" and feedback.satisfaction != "neutral":
-                issue.attempts[-1].failed = feedback.satisfaction == "dissatisfied"
-            issues.save(session, row.customer_id, issue)
-            row.satisfaction, row.comment, row.lessons_due = (
-                feedback.satisfaction,
-                feedback.comment,
-                row.lessons_due + 1,
-            )
+            if answer:
+                answer.rating, answer.comment = given
+            if not (answer and answers and answer.seq < answers[-1].seq):
+                self._take_feedback(session, row, feedback, angry=intent.is_angry)
+                row.rated_seq = answer.seq if answer else None
+            if intent.alarms and feedback.comment:
+                receipt = self._as_message(session, row, feedback.comment, answer.channel if answer else "chat")
+        if receipt:
+            self._turns.finish(receipt)
         self._learning.learn_from([issue_id])
+
+    def _take_feedback(self, session: Transaction, row: IssueRow, feedback: Feedback, *, angry: bool) -> None:
+        issue = issues.issue_of(row)
+        if feedback.satisfaction == "satisfied" and issue.status != "with_staff":
+            if issue.status == "open" or issue.resolved_by == "quiet":
+                issue = issue.resolved("customer", session.now)
+            decisions.resolved(session, issue.id, session.now, confirmed=True)
+        elif angry and feedback.satisfaction != "satisfied":
+            decisions.came_back(session, issue.id, session.now, angry=True)
+        if issue.attempts and issue.resolved_by != "staff" and feedback.satisfaction != "neutral":
+            issue.attempts[-1].failed = feedback.satisfaction == "dissatisfied"
+        issues.save(session, row.customer_id, issue)
+        row.satisfaction, row.comment, row.lessons_due = feedback.satisfaction, feedback.comment, row.lessons_due + 1
+
+    def _as_message(self, session: Transaction, row: IssueRow, comment: str, channel: str) -> Receipt:
+        """A comment that calls for staff is run as the customer's next message on that issue."""
+        customer = session.get_one(CustomerRow, row.customer_id)
+        inquiry = Inquiry(
+            email=customer.email,
+            text=comment,
+            verified=customer.verified,
+            channel=channel,
+            conversation_id=None if customer.verified else customer.conversation_id,
+        )
+        turn = turns.accept(session, inquiry)
+        turn.message.issue_id = row.id
+        return Receipt.of(turn, inquiry)
 
     def set_outcome(self, decision_id: str, outcome: Outcome) -> Decision:
         with self._db.write() as session:
@@ -123,9 +153,17 @@ class Issues:
         context = customers.context(session, customer, session.now)
         hand_off = hand_off_for(case, Intent(category=issue.category, confidence=1), context, self._engine.settings)
         threshold = self._engine.policy.threshold(issue.category).threshold
-        ticket, _ = hand_over(session, customer.id, issue, hand_off, threshold, session.now)
-        if asked := messages.of_issue(session, issue.id, "customer"):
-            ticket.channel = asked[-1].channel
+        asked = messages.of_issue(session, issue.id, "customer")
+        if in_chat := not asked or asked[-1].channel == "chat":
+            issue = issue.model_copy(update={"staff_at": session.now})
+        others = issues.of_customer(session, customer.id, _LATEST)
+        since = waiting_for(
+            [issues.issue_of(one) for one in others], "chat", issue.last_at, self._engine.settings
+        ).sitting_since
+        joins = tickets.of_sitting(session, customer.id, since) if in_chat and issue.contacts else None
+        own, _ = hand_over(session, customer.id, issue, hand_off, threshold, session.now, joins=joins)
+        ticket = tickets.lead_of(session, own)
+        ticket.channel = asked[-1].channel if asked else ticket.channel
         tickets.assign(ticket, by)
         if response:
             send_reply(session, ticket, response, by)

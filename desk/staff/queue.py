@@ -4,7 +4,8 @@ from tierone.desk.runtime.engine import Engine
 from tierone.desk.runtime.learning import Learning
 from tierone.domain.conversation.drafts import Draft
 from tierone.domain.conversation.turn import HandOff
-from tierone.domain.errors import Conflict
+from tierone.domain.errors import Conflict, Refused
+from tierone.domain.learning.sources import Naming
 from tierone.domain.pagination import PAGE_SIZE, Page
 from tierone.domain.records.tickets import Note, Resolution, Ticket, TicketChange, TicketStatus, verdict_on
 from tierone.stores.conversations import issues, messages
@@ -61,6 +62,7 @@ class Queue:
             return tickets.ticket_of(row)
 
     def resolve(self, ticket_id: str, resolution: Resolution, by: str) -> Ticket:
+        self._engine.require_sections(resolution, *resolution.issues.values())
         with self._db.write() as session:
             row = tickets.locked(session, ticket_id)
             if row.status != "resolved":
@@ -68,11 +70,24 @@ class Queue:
             elif not _repeats(row, resolution):
                 raise Conflict("This ticket is resolved already, in another way.")
             ticket = tickets.ticket_of(row)
-        self._learning.learn_from([ticket.issue_id])
+        self._learning.learn_from([one.issue_id for one in ticket.issues])
         return ticket
+
+    def hand_back(self, ticket_id: str) -> Ticket:
+        """Closes the ticket and leaves its issues open, so that the agent answers again. It teaches nothing."""
+        with self._db.write() as session:
+            row = _open_ticket(session, ticket_id)
+            for part in [row, *row.joined]:
+                part.resolved_at = session.now
+                tickets.move(part, "resolved")
+                issue = issues.issue_of(issues.locked(session, part.issue_id))
+                issues.save(session, row.customer_id, issue.handed_back())
+            outbox.publish(session, "ticket.resolved", row.id)
+            return tickets.ticket_of(row)
 
     def file_resolved(self, issue_id: str, resolution: Resolution, by: str) -> None:
         """Resolve an issue that has no open ticket. It gets one that was never in the queue, to teach from."""
+        self._engine.require_sections(resolution)
         with self._db.write() as session:
             row = issues.locked(session, issue_id)
             issue = issues.issue_of(row)
@@ -87,19 +102,25 @@ class Queue:
         self._learning.learn_from([issue_id])
 
     def _resolve(self, session: Transaction, row: TicketRow, resolution: Resolution, by: str) -> None:
-        sources.require(session, resolution.source_ids)
+        parts = [row, *row.joined]
+        if unknown := resolution.issues.keys() - {part.issue_id for part in parts}:
+            raise Refused(f"The issue {min(unknown)} is not on this ticket.")
+        for named in (resolution, *resolution.issues.values()):
+            sources.require(session, named.source_ids)
         self._recategorise(session, row, resolution.category)
         if resolution.response:
             send_reply(session, row, resolution.response, by)
         written = [one.text for one in messages.of_issue(session, row.issue_id, "staff") if one.seq > row.after_seq]
-        draft = Draft.model_validate(row.draft) if row.draft else None
-        row.draft_correct = verdict_on(draft, written, resolution.source_ids)
-        row.source_ids, row.notes, row.successful = resolution.source_ids, resolution.notes, resolution.successful
-        row.resolved_at, row.assignee = session.now, row.assignee or by
-        tickets.move(row, "resolved")
-        issue = issues.issue_of(issues.locked(session, row.issue_id))
-        issues.save(session, row.customer_id, issue.resolved("staff", session.now))
-        decisions.resolved(session, issue.id, session.now, confirmed=resolution.successful)
+        row.notes, row.assignee = resolution.notes, row.assignee or by
+        for part in parts:
+            named = _named_for(part, resolution, several=len(parts) > 1)
+            part.draft_correct = verdict_on(Draft.model_validate(part.draft) if part.draft else None, written, named)
+            part.source_ids, part.section_ids = named.source_ids, named.section_ids
+            part.successful, part.resolved_at = resolution.successful, session.now
+            tickets.move(part, "resolved")
+            issue = issues.issue_of(issues.locked(session, part.issue_id))
+            issues.save(session, row.customer_id, issue.resolved("staff", session.now))
+            decisions.resolved(session, issue.id, session.now, confirmed=resolution.successful)
         outbox.publish(session, "ticket.resolved", row.id)
 
     def _recategorise(self, session: Transaction, row: TicketRow, category: str | None) -> None:
@@ -124,7 +145,18 @@ def send_reply(session: Transaction, row: TicketRow, response: str, by: str) -> 
     row.response, row.answered_at, row.assignee = response, row.answered_at or session.now, row.assignee or by
     tickets.move(row, "waiting")
     issue = issues.issue_of(issues.locked(session, row.issue_id))
-    issues.save(session, row.customer_id, issue.model_copy(update={"awaits_answer": "?" in response}))
+    issues.save(
+        session,
+        row.customer_id,
+        issue.model_copy(
+            update={"awaits_answer": "?" in response, "staff_at": session.now if channel == "chat" else None}
+        ),
+    )
+
+
+def _named_for(part: TicketRow, resolution: Resolution, *, several: bool) -> Naming:
+    """Where a ticket has several issues, what is named for the whole does not say which of them it answers."""
+    return resolution.issues.get(part.issue_id) or (Naming() if several else resolution)
 
 
 def _open_ticket(session: Transaction, ticket_id: str) -> TicketRow:
@@ -135,5 +167,10 @@ def _open_ticket(session: Transaction, ticket_id: str) -> TicketRow:
 
 
 def _repeats(row: TicketRow, resolution: Resolution) -> bool:
-    same_verdict = (row.source_ids, row.successful) == (resolution.source_ids, resolution.successful)
+    named = _named_for(row, resolution, several=bool(row.joined))
+    same_verdict = (row.source_ids, row.section_ids, row.successful) == (
+        named.source_ids,
+        named.section_ids,
+        resolution.successful,
+    )
     return same_verdict and resolution.response in (None, row.response) and resolution.category in (None, row.category)

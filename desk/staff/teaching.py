@@ -3,7 +3,7 @@
 from tierone.desk.runtime.commands import command
 from tierone.desk.runtime.engine import Engine
 from tierone.desk.runtime.learning import Learning
-from tierone.domain.conversation.drafts import Draft
+from tierone.domain.conversation.drafts import Draft, Passage
 from tierone.domain.errors import Conflict, Refused
 from tierone.domain.learning.sources import Source
 from tierone.domain.learning.teaching import Approval, Gap, Judgement, Proposal, Review
@@ -26,8 +26,15 @@ class Teaching:
         with self._db.read() as session:
             return reviews.waiting(session, cursor, limit)
 
+    def nearest(self, review_id: str) -> list[Passage]:
+        """The sections that came next after the one that was sent."""
+        with self._db.read() as session:
+            stored = reviews.get(session, review_id).nearest or []
+        return [*filter(None, map(self._engine.sections.section, stored))]
+
     def judge(self, review_id: str, judgement: Judgement) -> Review:
         """A second verdict replaces the first."""
+        self._engine.require_sections(judgement)
         with self._db.write() as session:
             row, named = reviews.get(session, review_id), judgement.source_ids
             issue = issues.locked(session, row.issue_id)
@@ -35,6 +42,7 @@ class Teaching:
             if judgement.correct and named == [] and Draft.model_validate(row.draft).source_id:
                 raise Refused("An answer cannot be correct if no source answers the question: leave source_ids out.")
             row.correct, row.source_ids, row.rescored = judgement.correct, named, None
+            row.section_ids = judgement.section_ids
             issue.lessons_due += 1
             review = reviews.review_of(row)
         self._learning.learn_from([review.issue_id])

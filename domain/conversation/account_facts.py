@@ -39,7 +39,7 @@ def purchases(
     meant, missing = _pointed_to(orders, pointers, text)
     shown = (meant or orders)[:_RECENT_ORDERS]
     lines = [describe(order) for order in shown]
-    facts = Facts(for_staff=standing(profile, "", 0).for_staff + lines)
+    facts = Facts(for_staff=standing(profile, "", 0).for_staff + lines, double_charge=asked == "double_charge")
     if missing and asked != "none":
         facts.needs_staff = f"No order on their record fits {missing}."
     elif asked == "order" and lines:

@@ -1,19 +1,50 @@
 """Proposed answers, and what they are made from."""
 
+from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from tierone.domain.conversation.inquiry import Citation
+from tierone.domain.conversation.inquiry import Citation, Suggestion
+from tierone.domain.settings.rule_settings import Rules
 
 Writer = Literal["local", "groq"]
 
 
 class Passage(BaseModel):
-    """The part of a source that answers a question, as plain text."""
+    """A section that may answer a question, as plain text. One that format 0001 stored names only its source."""
 
     source: Citation
     text: str
+    whole: bool = False
+    """Whether it is the source's only section."""
+    chance: float = 0.0
+    """That these words answer the question, before the team's own evidence is applied."""
+    evidence: dict[str, float] = Field({}, exclude_if=lambda evidence: not evidence)
+    """What the chance is worked out from."""
+    mismatch: str | None = Field(None, exclude_if=lambda mismatch: not mismatch)
+    """Why it is no answer, however alike the words are."""
+
+    @property
+    def section_id(self) -> str | None:
+        return self.source.section.id if self.source.section else None
+
+    @property
+    def heading(self) -> str:
+        return self.source.section.heading if self.source.section else self.source.title
+
+    @property
+    def url(self) -> str | None:
+        return self.source.section.url if self.source.section else self.source.url
+
+    @property
+    def suggestion(self) -> Suggestion:
+        source = self.source
+        return Suggestion(source_id=source.id, title=source.title, heading=self.heading, url=self.url, text=self.text)
+
+    @property
+    def label(self) -> str:
+        return " › ".join(dict.fromkeys(filter(None, [self.source.title, self.heading])))
 
 
 class Pattern(BaseModel):
@@ -35,6 +66,8 @@ class Facts(BaseModel):
     for_staff: list[str] = []
     needs_staff: str | None = None
     """Why the record shows that only staff can settle this."""
+    double_charge: bool = False
+    """The record shows one, or the customer reports one."""
 
 
 class Evaluation(BaseModel):
@@ -66,3 +99,26 @@ class Draft(BaseModel):
     @property
     def source_id(self) -> str | None:
         return self.passages[0].source.id if self.passages else None
+
+    @property
+    def section_id(self) -> str | None:
+        return self.passages[0].section_id if self.passages else None
+
+
+def citable(passages: Sequence[Passage], rules: Rules) -> list[Passage]:
+    """Applies the floor and the limits on sources. A source is at least as relevant as its best section."""
+    room, kept = (
+        {"faq": rules.max_faqs, "doc": rules.max_docs, "resolution": rules.max_resolutions},
+        dict[str, Passage](),
+    )
+    for one in passages:
+        source = one.source.model_copy(update={"relevance": max(one.source.relevance, one.chance)})
+        if (
+            source.id not in kept
+            and not one.mismatch
+            and source.relevance >= rules.relevance_floor
+            and room[source.type]
+        ):
+            room[source.type] -= 1
+            kept[source.id] = one.model_copy(update={"source": source, "evidence": {}})
+    return list(kept.values())[: rules.max_sources]

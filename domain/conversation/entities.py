@@ -75,3 +75,8 @@ def same_order(one: str, other: str) -> bool:
 def split_at_links(text: str) -> list[str]:
     """Every second piece is a link that is safe to make clickable."""
     return re.split(r"""(https?://[^\s<>"]*[^\s<>".,;:!?)\]'])""", text)
+
+
+def words_in(text: str) -> list[str]:
+    """Gives the words in small letters, without links and punctuation."""
+    return re.findall(r"[^\W_]+", LINK.sub("", text).lower())

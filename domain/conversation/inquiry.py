@@ -52,12 +52,29 @@ class Placed(BaseModel):
     contact_count: int
 
 
+class CitedSection(BaseModel):
+    id: str = Field(description="The source's id, a `#`, and a name that survives edits elsewhere in the source.")
+    heading: str = Field(description="Its own, or else the source's title.")
+    url: str | None = Field(description="Links to the heading.")
+
+
 class Citation(BaseModel):
     id: str
     type: SourceType
     title: str
     url: str | None
     relevance: float = Field(description="The chance that this source answers the question.")
+    section: CitedSection | None = Field(None, exclude_if=lambda section: section is None)
+
+
+class Suggestion(BaseModel):
+    """A section on offer."""
+
+    source_id: str
+    title: str
+    heading: str
+    url: str | None
+    text: str
 
 
 class Reply(BaseModel):
@@ -67,6 +84,7 @@ class Reply(BaseModel):
     message: str = ""
     confidence: float | None = Field(None, description="Of the best draft, also when it was not sent.")
     sources: list[Citation] = []
+    suggestions: list[Suggestion] = Field([], description="The next inquiry picks one by its number or its words.")
     intent: Intent | None = None
     conversation_id: str | None = None
     issue_id: str | None = None

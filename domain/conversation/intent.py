@@ -20,7 +20,13 @@ Signal = Literal[
     "follow_up",
     "vague",
     "other_language",
+    "aside",
+    "praise",
+    "asks_if_bot",
+    "asks_status",
+    "sales_pitch",
 ]
+SMALL_TALK: tuple[Signal, ...] = ("greeting", "thanks", "aside", "praise", "asks_if_bot")
 
 ESCALATING_SIGNALS: tuple[Signal, ...] = ("asked_for_human", "security", "legal", "churn_risk")
 
@@ -48,15 +54,21 @@ class Intent(BaseModel):
         """Those of its signals that escalate."""
         return [signal for signal in ESCALATING_SIGNALS if self.says(signal)]
 
+    def without(self, *signals: Signal) -> "Intent":
+        return self.model_copy(update={"signals": [one for one in self.signals if one not in signals]})
+
+    def plus(self, signal: Signal) -> "Intent":
+        return self if self.says(signal) else self.model_copy(update={"signals": [*self.signals, signal]})
+
     @property
     def order_ids(self) -> list[str]:
         return [entity.value for entity in self.entities if entity.type == "order_id"]
 
     @property
     def is_courtesy(self) -> bool:
-        """Only a greeting or only thanks. Anything that asks for more makes it neither."""
+        """Whether it is only small talk, such as a greeting or thanks. Anything that asks for more is not."""
         asks_more = self.says("answer_failed", "needs_action", *ESCALATING_SIGNALS) or self.sentiment == "frustrated"
-        return self.says("greeting", "thanks") and not asks_more
+        return self.says(*SMALL_TALK) and not asks_more
 
     @property
     def is_upset(self) -> bool:
@@ -69,7 +81,7 @@ class Intent(BaseModel):
     @property
     def has_subject(self) -> bool:
         bare_request = self.category == "other" and self.says("asked_for_human", "answer_failed")
-        return not (bare_request or self.says("follow_up", "vague") or self.is_courtesy)
+        return not (bare_request or self.says("follow_up", "vague", "asks_status") or self.is_courtesy)
 
 
 UNREAD = Intent(category="other", confidence=0, signals=["vague"])

@@ -7,13 +7,14 @@ from pydantic import BaseModel, Field
 
 from tierone.domain.conversation.inquiry import Channel
 from tierone.domain.conversation.intent import Intent
+from tierone.domain.conversation.offers import Offer
 from tierone.domain.records.customers import new_id
 from tierone.domain.settings.rule_settings import Rules
 
 IssueStatus = Literal["open", "with_staff", "resolved"]
 Resolver = Literal["customer", "staff", "quiet"]
 
-_QUESTION_LENGTH = 2_000
+QUESTION_LENGTH = 2_000
 _TOPIC_LENGTH = 600
 _KEPT = 20
 
@@ -33,6 +34,12 @@ class Attempt(BaseModel):
     title: str
     channel: Channel
     failed: bool = False
+    section_id: str | None = None
+    question: str = ""
+    """What it answered, worded to stand alone."""
+    picked: bool = False
+    """Whether the customer picked it from an offer."""
+    at: datetime | None = None
 
 
 class IssueView(BaseModel):
@@ -63,6 +70,19 @@ class Issue(IssueView):
     has_subject: bool = False
     clarified: bool = False
     awaits_answer: bool = False
+    asking: str = ""
+    """The latest follow-up question, worded to stand alone."""
+    offer: Offer | None = None
+    offered_for: str = ""
+    """The question that has had its one offer."""
+    staff_at: datetime | None = None
+    """When staff last wrote in its chat, or took that over."""
+    told_at: datetime | None = None
+    """When the customer was last told that it still waits for staff."""
+
+    @property
+    def open_question(self) -> str:
+        return self.asking or self.question
 
     @property
     def failures(self) -> int:
@@ -73,12 +93,14 @@ class Issue(IssueView):
         return self.status != "resolved" and self.resolved_by is not None
 
     def resolved(self, by: Resolver, at: datetime) -> "Issue":
-        return self.model_copy(
-            update={"status": "resolved", "resolved_by": by, "resolved_at": at, "awaits_answer": False}
-        )
+        settled = {"awaits_answer": False, "offer": None, "staff_at": None}
+        return self.model_copy(update={"status": "resolved", "resolved_by": by, "resolved_at": at, **settled})
+
+    def handed_back(self) -> "Issue":
+        return self.model_copy(update={"status": "open", "resolved_by": None, "awaits_answer": False, "staff_at": None})
 
     def answered(self, attempt: Attempt) -> "Issue":
-        return self.model_copy(update={"attempts": [*self.attempts, attempt][-_KEPT:]})
+        return self.model_copy(update={"attempts": [*self.attempts, attempt][-_KEPT:], "offer": None})
 
 
 def with_message(issue: Issue, text: str, intent: Intent, channel: Channel, at: datetime, rules: Rules) -> Issue:
@@ -86,7 +108,7 @@ def with_message(issue: Issue, text: str, intent: Intent, channel: Channel, at: 
     issue = with_contact(issue, channel, at, rules)
     if not issue.has_subject:
         issue.question = (
-            f"{issue.question} {text}".strip()[-_QUESTION_LENGTH:] if issue.question else text[:_QUESTION_LENGTH]
+            f"{issue.question} {text}".strip()[-QUESTION_LENGTH:] if issue.question else text[:QUESTION_LENGTH]
         )
         issue.has_subject = intent.has_subject
         if intent.category != "other" and issue.status == "open":

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from tierone.domain.conversation.entities import same_order
 from tierone.domain.conversation.intent import Intent
 from tierone.domain.conversation.issues import Issue
+from tierone.domain.conversation.questions import asks
 from tierone.domain.conversation.turn import Incoming
+from tierone.domain.conversation.waiting import Waiting
 from tierone.domain.settings.rule_settings import Rules
 
 # What each pointer adds to the likeness of a message and an issue.
@@ -24,6 +26,8 @@ _RESOLVED = -0.05
 # The chance from which a message is taken to lean on the last one, within a sitting and after it.
 _LEANS_IN_SITTING, _LEANS_LATER, _SURELY_LEANS = 0.3, 0.5, 0.8
 _CHANGES_SUBJECT = 0.5
+# In words. A remark this short that asks nothing is taken for the answer to a question that is waiting for one.
+_SHORT = 8
 
 
 class Continuity(NamedTuple):
@@ -54,6 +58,29 @@ class Clues(NamedTuple):
     """A person has said that the message is of the category of all these issues."""
 
 
+def awaited_issue(
+    message: Incoming, intent: Intent, waiting: Waiting, issues: Sequence[Issue], clues: Clues
+) -> str | None:
+    """Gives the id of the issue that the message is for because of what the conversation is waiting for."""
+    if message.issue_id or waiting.staff_have_chat:
+        return message.issue_id or waiting.staff_have_chat
+    if message.thread_issue_id or not issues:
+        return None
+    if intent.says("asks_status") and waiting.for_staff:
+        return waiting.for_staff
+    if not intent.has_subject and intent.says("asked_for_human"):
+        failed = (one.id for one in issues if one.status == "open" and one.attempts and one.attempts[-1].failed)
+        return next(failed, None) if waiting.sitting_since and issues[0].last_at >= waiting.sitting_since else None
+    agent_asked = issues[0].status == "open" and issues[0].awaits_answer
+    on_answer = intent.says("answer_failed", "thanks") and issues[0].status == "open" and issues[0].attempts
+    if agent_asked or on_answer or intent.says("greeting", "asks_if_bot") or asks(message.text):
+        return None
+    is_remark = (
+        not intent.has_subject or len(message.text.split()) <= _SHORT or clues.continuity.leans >= _LEANS_IN_SITTING
+    )
+    return waiting.staff_asked if is_remark and clues.continuity.changes < _CHANGES_SUBJECT else None
+
+
 def issue_of_message(
     message: Incoming, intent: Intent, issues: Sequence[Issue], clues: Clues, rules: Rules
 ) -> Issue | None:
@@ -66,7 +93,8 @@ def issue_of_message(
         return latest
     ongoing = latest.awaits_answer or latest.id == message.thread_issue_id or _in_sitting(latest, message, rules)
     if intent.is_courtesy:
-        return latest if intent.says("thanks") or (ongoing and latest.status == "with_staff") else None
+        waits = ongoing and latest.status == "with_staff" and intent.says("greeting")
+        return latest if intent.says("thanks") or waits else None
     if ongoing and latest.status == "open" and not latest.has_subject:
         return latest
 
@@ -138,14 +166,3 @@ def as_part_of(issue: Issue | None, intent: Intent, rules: Rules) -> Intent:
         return intent
     complains = intent.category == "complaint" and intent.confidence >= rules.urgent_category_confidence
     return intent if complains and intent.has_subject else intent.model_copy(update={"category": issue.category})
-
-
-def search_query(issue: Issue | None, intent: Intent, text: str) -> str:
-    """A message that leans on its issue is searched with the issue's question."""
-    if issue is None or not issue.question:
-        return text
-    if not issue.has_subject:
-        return f"{issue.question} {text}" if issue.category != "other" else text
-    if intent.says("answer_failed") and not intent.has_subject:
-        return issue.question
-    return f"{issue.question} {text}"

@@ -1,4 +1,4 @@
-"""How an answer opens and closes."""
+"""How an answer opens."""
 
 from dataclasses import dataclass
 
@@ -10,42 +10,30 @@ from tierone.domain.settings.rule_settings import Rules
 class Touch:
     instruction: str
     """For a model that writes."""
-    sentence: str
+    notice: str
     """For a draft that only quotes."""
 
 
 def touches(turn: Turn, rules: Rules) -> list[Touch]:
-    """What the opening should do, in order."""
-    intent, context = turn.question.intent, turn.context
-    upset = intent.is_upset
+    """What the opening should do, in order. A nod to who the customer is comes once in a sitting."""
+    question, context = turn.question, turn.context
+    intent, is_first = question.intent, question is turn.questions[0]
+    opens = is_first and not turn.has_answered
+    has_failed = bool(question.issue and question.issue.attempts and intent.says("answer_failed"))
     due = [
-        (upset, "Acknowledge their frustration first.", "I'm sorry about this. I can see how frustrating it has been."),
-        (intent.sentiment == "negative" and not upset, "Show that you see the trouble.", "Sorry for the trouble."),
-        (intent.sentiment == "positive", "Match their good mood.", "Lovely to hear from you!"),
+        (intent.is_upset, "Acknowledge their frustration first.", "upset"),
+        (opens and intent.sentiment == "negative" and not intent.is_upset, "Show that you see the trouble.", "trouble"),
+        (opens and intent.sentiment == "positive", "Match their good mood.", "pleased"),
+        (opens and context.tenure_days > rules.loyal_days, "Thank them for being a long-standing customer.", "loyal"),
         (
-            context.tenure_days > rules.loyal_days,
-            "Thank them for being a long-standing customer.",
-            "Thank you for being with us for so long.",
-        ),
-        (
-            context.open_tickets > rules.many_tickets,
+            opens and context.open_tickets > rules.many_tickets,
             "Acknowledge that they have other open tickets.",
-            "I know you have other requests open with us, too.",
+            "other_tickets",
         ),
-        (
-            bool(turn.question.issue and turn.question.issue.attempts and intent.says("answer_failed")),
-            "Say that this is the next thing to try.",
-            "Since that didn't help, here is the next thing to try.",
-        ),
+        (has_failed, "Say that this is the next thing to try.", "next_try"),
     ]
-    return [Touch(instruction, sentence) for applies, instruction, sentence in due if applies]
+    return [Touch(instruction, notice) for applies, instruction, notice in due if applies]
 
 
 def opening(turn: Turn, rules: Rules) -> str:
-    return " ".join(touch.sentence for touch in touches(turn, rules)) or "Thanks for getting in touch."
-
-
-def closing(turn: Turn) -> str:
-    if turn.question.intent.is_upset:
-        return "Please tell us what would put this right for you."
-    return "If that doesn't solve it, just let me know."
+    return " ".join(turn.say(touch.notice) for touch in touches(turn, rules))

@@ -7,10 +7,14 @@ from typing import Literal
 from pydantic import BaseModel
 
 from tierone.domain.conversation.drafts import Draft, Facts, Passage, Pattern
-from tierone.domain.conversation.inquiry import Channel, Citation, Priority, ReplyType
+from tierone.domain.conversation.entities import words_in
+from tierone.domain.conversation.inquiry import Channel, Priority, ReplyType, Suggestion
 from tierone.domain.conversation.intent import Intent, Reading
-from tierone.domain.conversation.issues import Issue
+from tierone.domain.conversation.issues import Attempt, Issue
+from tierone.domain.conversation.quoting import Mark
+from tierone.domain.conversation.waiting import Waiting
 from tierone.domain.records.customers import Context, Role
+from tierone.domain.settings.voice import Voice
 
 
 class Line(BaseModel):
@@ -21,6 +25,8 @@ class Line(BaseModel):
     type: Literal["human", "ai"]
     role: Role
     content: str
+    channel: str | None = None
+    sent_at: datetime | None = None
 
 
 class Incoming(BaseModel):
@@ -33,6 +39,7 @@ class Incoming(BaseModel):
     verified: bool
     text: str
     subject: str | None = None
+    sender_name: str | None = None
     channel: Channel
     sent_at: datetime
     issue_id: str | None = None
@@ -92,19 +99,49 @@ class Recalled(BaseModel):
     context: Context = Context()
     issues: list[Issue] = []
     """Those that the message might belong to, the latest first."""
+    waiting: Waiting = Waiting()
+    voice: Voice = Voice()
     queue_full: bool = False
     meter: Meter
     path: list[str] = []
     reading: Reading | None = None
+
+    def issue_named(self, issue_id: str | None) -> Issue | None:
+        return next((issue for issue in self.issues if issue.id == issue_id), None)
+
+    def in_sitting(self, channel: str | None, at: datetime | None) -> bool:
+        since = self.waiting.sitting_since
+        return channel == self.message.channel and at is not None and since is not None and at >= since
+
+    @property
+    def has_replied(self) -> bool:
+        """Whether the agent has said anything in this sitting."""
+        return any(line.role != "customer" and self.in_sitting(line.channel, line.sent_at) for line in self.messages)
+
+    @property
+    def sent(self) -> list[Attempt]:
+        """The answers of this sitting, the latest first."""
+        return [one for issue in self.issues for one in issue.attempts[::-1] if self.in_sitting(one.channel, one.at)]
+
+    @property
+    def has_answered(self) -> bool:
+        return bool(self.sent)
 
 
 class Question(BaseModel):
     """One thing that a message asks. Each stage fills in its own fields, which are in the stages' order."""
 
     text: str
+    focus: str = ""
+    """The words that ask. `place` completes those of a follow-up."""
     intent: Intent
-
+    choice: int | None = None
+    """The number that it picks from the open offer, or 0 for none of them."""
+    resumed: bool = False
+    """It is an earlier message's question, whose offer had to wait."""
     query: str = ""
+    follows: Literal["question", "detail"] | None = None
+    """How it goes on from its issue's last question."""
     issue: Issue | None = None
     """With this message counted. A greeting has none, and nor has thanks for nothing."""
     returned: bool = False
@@ -114,10 +151,9 @@ class Question(BaseModel):
 
     facts: Facts = Facts()
     skip: list[str] = []
-    """The sources that the handler rules out."""
-
-    candidates: list[Citation] | None = None
-    """None if nothing was searched for."""
+    """The sources and sections that the handler rules out."""
+    candidates: list[list[Passage]] | None = None
+    """The first stage's sections, for each wording that was searched. None if nothing was. `rerank` empties it."""
     passages: list[Passage] = []
     patterns: list[Pattern] = []
     draft: Draft | None = None
@@ -126,7 +162,17 @@ class Question(BaseModel):
 
     ending: ReplyType | None = None
     answer: str = ""
+    marks: list[Mark] = []
+    suggestions: list[Suggestion] = []
+    queued: bool = False
+    """Its offer waits for another to be settled."""
+    tells_status: bool = False
     hand_off: HandOff | None = None
+
+    @property
+    def wording(self) -> str:
+        """What it is reviewed and learned as."""
+        return self.focus if self.follows == "question" else self.query
 
     @property
     def searched(self) -> bool:
@@ -147,6 +193,18 @@ class Turn(Recalled):
     @property
     def language(self) -> str:
         return self.reading.language
+
+    def say(self, name: str, /, **values: object) -> str:
+        return self.voice.say(name, self.language, **values)
+
+    @property
+    def repeats_answer(self) -> bool:
+        """Whether the draft in hand is of a section that this sitting has had, and that was not asked for again."""
+        question = self.question
+        if not (question.draft and question.draft.section_id) or question.choice:
+            return False
+        earlier = [one for one in self.sent if one.section_id == question.draft.section_id]
+        return bool(earlier) and all(words_in(one.question) != words_in(question.text) for one in earlier)
 
     @property
     def question(self) -> Question:

@@ -1,11 +1,13 @@
 """What an evaluation puts to the agent: labelled questions, and scripted conversations."""
 
 import re
+from collections.abc import Sequence
 from datetime import timedelta
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt, field_validator, model_validator
 
+from tierone.domain.conversation.entities import words_in
 from tierone.domain.conversation.inquiry import Channel, Priority, ReplyType
 from tierone.domain.fields import Line, Name, Text
 from tierone.domain.records.customers import Profile
@@ -55,7 +57,8 @@ class _Written(BaseModel):
 class Expected(_Written):
     """What is left out is not checked."""
 
-    type: Annotated[ReplyType, _AnyCase] | None = None
+    type: Annotated[list[Annotated[ReplyType, _AnyCase]], BeforeValidator(_listed)] | None = None
+    """One of these."""
     category: Annotated[Name, _AnyCase] | None = None
     source: Names | None = None
     """The main source is one of these. Empty: there is none."""
@@ -65,13 +68,30 @@ class Expected(_Written):
     contact_count: int | None = None
     says: Names = []
     never_says: Names = []
+    answer: Names = []
+    """The answer holds one of these phrases. From an offer, the customer picks the section that does."""
+    handed_over: bool | None = None
+    """It ends on a ticket. To an offer that holds no `answer`, the customer says that none fits."""
+    silent: bool | None = None
+    tickets: int | None = None
+    """How many the conversation has had so far."""
+    same_issue_as: PositiveInt | None = None
+    same_ticket_as: PositiveInt | None = None
+    ticket_says: Names = []
+    resolved: bool | None = None
+    language: Annotated[Name, _AnyCase] | None = None
 
 
 class Step(_Written):
-    """The customer writes, or staff resolve the latest issue."""
+    """The customer writes, or staff act on the latest ticket."""
 
     text: Text | None = None
+    person: bool = False
+    """The customer presses the button for a person."""
     staff: Text | None = None
+    """Staff send this and resolve."""
+    staff_reply: Text | None = None
+    staff_does: Annotated[Literal["take_over", "hand_back"], _AnyCase] | None = None
     channel: Annotated[Channel, _AnyCase] | None = None
     """Left out: as before."""
     after: Annotated[timedelta, BeforeValidator(_pause)] = timedelta(minutes=1)
@@ -79,9 +99,9 @@ class Step(_Written):
 
     @model_validator(mode="after")
     def _one_speaker(self) -> Self:
-        if bool(self.text) == bool(self.staff):
-            raise ValueError("a turn has either text, from the customer, or staff")
-        if self.staff and self.expect.model_fields_set:
+        if sum(map(bool, [self.text, self.staff, self.staff_reply, self.staff_does])) != 1:
+            raise ValueError("a turn has either text, from the customer, or one of staff, staff_reply and staff_does")
+        if not self.text and self.expect.model_fields_set:
             raise ValueError("the agent does not reply to staff, so there is nothing to expect")
         return self
 
@@ -90,6 +110,7 @@ class Conversation(_Written):
     name: Name
     customer: Profile | None = None
     verified: bool = True
+    draft_only: bool = False
     turns: list[Step] = Field(min_length=1, max_length=200)
     place: str = ""
 
@@ -102,8 +123,44 @@ class Conversation(_Written):
 
     @model_validator(mode="after")
     def _checks_something(self) -> Self:
-        if self.turns[0].staff:
+        if not self.turns[0].text:
             raise ValueError("the customer must write first")
+        for number, step in enumerate(self.turns, 1):
+            if max(step.expect.same_issue_as or 0, step.expect.same_ticket_as or 0) >= number:
+                raise ValueError(f"turn {number} can only be compared with an earlier turn")
         if all(step.expect == Expected() for step in self.turns):
             raise ValueError("no turn has an expect, so it could never fail")
         return self
+
+
+class Need(BaseModel):
+    """What one question needs to be told."""
+
+    any: Names = Field(min_length=1)
+    """A text that holds any of these phrases meets the need."""
+
+
+class NeedingTurn(BaseModel):
+    text: Text
+    needs: list[Need] = Field(max_length=20)
+    """One for each question in it, and none if the knowledge has no answer."""
+
+
+class AnswerCase(BaseModel):
+    """One customer's messages, judged by the words of the replies."""
+
+    kind: Line = "question"
+    language: Line = "en"
+    channel: Channel = "chat"
+    turns: list[NeedingTurn] = Field(min_length=1, max_length=200)
+    place: str = ""
+
+
+def holds_any(text: str, phrases: Sequence[str]) -> bool:
+    """Only the words count: not their case, their punctuation, or a link between them."""
+    said = _wording(text)
+    return any(_wording(phrase) in said for phrase in phrases)
+
+
+def _wording(text: str) -> str:
+    return f" {' '.join(words_in(text))} "

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict
 
 from tierone.domain.conversation.inquiry import Channel
 from tierone.domain.fields import Email, Line, Moment, Name, Text
+from tierone.domain.learning.sources import Naming
 
 DateOrder = Literal["dmy", "mdy"]
 
@@ -20,7 +21,7 @@ class Ingested(BaseModel):
     warnings: list[str] = []
 
 
-class PastTicket(BaseModel):
+class PastTicket(Naming):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     id: Name
@@ -28,7 +29,7 @@ class PastTicket(BaseModel):
     text: Text
     response: Text | None = None
     created_at: Moment
-    source_ids: list[Name] | None = None
+
     channel: Channel = "email"
     category: Line | None = None
     place: str = ""

@@ -6,7 +6,8 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from tierone.domain.conversation.inquiry import Citation
-from tierone.domain.fields import Line, Name, Text
+from tierone.domain.fields import Line, Text
+from tierone.domain.learning.sources import Naming
 
 Satisfaction = Literal["satisfied", "neutral", "dissatisfied"]
 ProposalStatus = Literal["pending", "approved", "rejected", "withdrawn"]
@@ -24,12 +25,12 @@ class Review(BaseModel):
     chance: float = Field(description="The chance that it had of being drawn.")
     correct: bool | None
     source_ids: list[str] | None
+    section_ids: list[str] | None
     created_at: datetime
 
 
-class Judgement(BaseModel):
+class Judgement(Naming):
     correct: bool
-    source_ids: list[Name] | None = Field(None, max_length=20, description="What does answer it. Empty: nothing.")
 
 
 class Feedback(BaseModel):

@@ -40,6 +40,7 @@ class Judged(NamedTuple):
     question: str
     source_ids: list[str]
     at: datetime
+    section_ids: Sequence[str] = ()
 
 
 class Scored(NamedTuple):

@@ -4,6 +4,7 @@ from pydantic import BaseModel, Field
 
 from tierone.domain.fields import Name
 from tierone.domain.settings.rule_settings import OpenShare
+from tierone.domain.settings.voice import Voice
 
 
 class Automation(BaseModel):
@@ -16,7 +17,8 @@ class Automation(BaseModel):
 class Controls(Automation):
     pins: dict[str, int] = {}
     """Thresholds by category."""
+    voice: Voice | None = None
 
     @property
     def overrides(self) -> dict[str, object]:
-        return self.model_dump(include=set(Automation.model_fields), exclude_none=True)
+        return self.model_dump(include=set(Automation.model_fields), exclude_none=True) | dict(self.voice or {})

@@ -103,7 +103,7 @@ def failed_attempts(question: Question, turn: Turn, rules: Rules) -> str | None:
 
 @reason
 def open_tickets(question: Question, turn: Turn, rules: Rules) -> str | None:
-    count = turn.context.open_tickets
+    count = turn.context.earlier_tickets
     return f"They already have {count} open tickets." if count >= rules.max_open_tickets else None
 
 
@@ -114,6 +114,18 @@ def vip(question: Question, turn: Turn, rules: Rules) -> str | None:
 
 @reason
 def cannot_handle(question: Question, turn: Turn, rules: Rules) -> str | None:
+    if why := needs_staff(question, turn):
+        return why
+    if question.choice is not None and not question.draft:
+        return (
+            "The section that they picked is gone." if question.choice else "None of the sections on offer answers it."
+        )
+    has_answer = question.draft and (question.draft.passages or question.facts.lines or question.draft.unsupported)
+    return "Nothing in the knowledge answers it." if question.searched and not has_answer else None
+
+
+def needs_staff(question: Question, turn: Turn) -> str | None:
+    """Says why no section could settle it."""
     if turn.context.lookup_failed:
         return "The look-up of their account failed."
     if question.facts.needs_staff:
@@ -126,8 +138,7 @@ def cannot_handle(question: Question, turn: Turn, rules: Rules) -> str | None:
         return "What they need may be in an attachment or in forwarded text."
     if question.issue and question.issue.clarified and not question.issue.has_subject:
         return "It is still unclear what they need after one question."
-    has_answer = question.draft and (question.draft.passages or question.facts.lines or question.draft.unsupported)
-    return "Nothing in the knowledge answers it." if question.searched and not has_answer else None
+    return None
 
 
 @reason
@@ -140,6 +151,8 @@ def unsupported_claim(question: Question, turn: Turn, rules: Rules) -> str | Non
 @reason
 def low_confidence(question: Question, turn: Turn, rules: Rules) -> str | None:
     if question.line is None or (question.confidence and question.confidence >= question.line):
+        return None
+    if question.follows == "detail" and turn.repeats_answer:
         return None
     if not question.draft:
         return "There is no draft to be confident in."
@@ -160,7 +173,9 @@ def draft_only(question: Question, turn: Turn, rules: Rules) -> str | None:
     return "Draft-only mode is on." if question.draft_only else None
 
 
-def priority_of(intent: Intent, context: Context, reasons: Collection[str], rules: Rules) -> Priority:
+def priority_of(
+    intent: Intent, context: Context, reasons: Collection[str], rules: Rules, *, money_at_stake: bool = False
+) -> Priority:
     points = rules.priority_points
     total = (
         points.high_urgency * (intent.urgency == "high")
@@ -172,6 +187,8 @@ def priority_of(intent: Intent, context: Context, reasons: Collection[str], rule
     )
     if intent.says("security", "legal"):
         total = max(total, points.high_from)
+    if money_at_stake:
+        total = max(total, points.medium_from)
     return PRIORITIES[sum(total >= start for start in (points.medium_from, points.high_from, points.urgent_from))]
 
 
@@ -179,10 +196,10 @@ def hand_off_for(case: Case, intent: Intent, context: Context, rules: Rules) -> 
     """Works out the priority, the team and the plain note of any hand-off, whatever started it."""
     return HandOff(
         reasons=case.reasons,
-        priority=priority_of(intent, context, case.reasons, rules),
+        priority=priority_of(intent, context, case.reasons, rules, money_at_stake=case.double_charge),
         team=rules.all_categories.get(intent.category, rules.all_categories["other"]).team,
         note=compose_note(case),
-        inquiry=case.latest,
+        inquiry=case.latest if intent.has_subject or not case.issue.has_subject else case.issue.open_question,
         facts=case.facts,
     )
 
@@ -193,10 +210,11 @@ def case_of(turn: Turn, rules: Rules) -> Case:
     assert question.issue, "only a question on an issue is handed over"
     return Case(
         issue=question.issue,
-        latest=turn.message.words,
+        latest=question.text if len(turn.questions) > 1 else turn.message.words,
         verified=turn.message.verified,
         reasons=reasons_for(turn, rules),
         facts=question.facts.for_staff,
         draft=question.draft,
         patterns=question.patterns,
+        double_charge=question.facts.double_charge,
     )

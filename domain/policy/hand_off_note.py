@@ -30,6 +30,7 @@ class Case(BaseModel):
     draft: Draft | None = None
     patterns: list[Pattern] = []
     memories: list[str] = []
+    double_charge: bool = False
 
 
 def compose_note(case: Case, wants: str | None = None, approach: str | None = None) -> str:
@@ -47,7 +48,7 @@ def compose_note(case: Case, wants: str | None = None, approach: str | None = No
 
 
 def _wants(case: Case) -> str:
-    first, latest = clip(case.issue.question, 400), clip(case.latest, 300)
+    first, latest = clip(case.issue.open_question, 400), clip(case.latest, 300)
     return f'"{first}"' if latest[:100] in first else f'"{first}" Latest: "{latest}"'
 
 
@@ -59,13 +60,10 @@ def _tried(issue: Issue) -> str:
 
 def _approach(case: Case) -> str:
     steps = [_ADVICE[code] for code in case.reasons if code in _ADVICE]
-    if case.draft and case.draft.source_id in [
-        attempt.source_id for attempt in case.issue.attempts if attempt.source_id
-    ]:
+    if case.draft and case.draft.section_id in [one.section_id for one in case.issue.attempts if one.section_id]:
         steps.append("They have had the best answer that the knowledge holds, so find out what it left open.")
     elif case.draft and case.draft.sources:
-        source = case.draft.sources[0]
-        steps.append(f'Check the draft from "{source.title}" (relevance {source.relevance:.2f}).')
+        steps.append(f'Check the draft from "{case.draft.passages[0].label}".')
     elif not case.issue.has_subject:
         steps.append("Ask what they need.")
     else:

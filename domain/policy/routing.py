@@ -1,15 +1,22 @@
 """Which stage takes a message next."""
 
+from tierone.domain.conversation.drafts import Passage
+from tierone.domain.conversation.offers import likely
 from tierone.domain.conversation.turn import Turn
-from tierone.domain.policy.escalation import reasons_for
+from tierone.domain.policy.escalation import needs_staff, reasons_for
 from tierone.domain.settings.rule_settings import Rules
 
 
 def route(turn: Turn, rules: Rules) -> str:
-    """The stage after `place` is `acknowledge`, `clarify`, `escalate` or the name of a handler."""
-    intent, issue = turn.question.intent, turn.question.issue
+    """The stage after `place` is an ending, `pick` or the name of a handler."""
+    question = turn.question
+    intent, issue = question.intent, question.issue
     if issue is None or issue.status == "with_staff":
         return "acknowledge"
+    if question.resumed:
+        return "offer"
+    if question.choice is not None:
+        return "pick"
     if turn.message.for_staff:
         return "escalate"
     if intent.is_courtesy:
@@ -25,5 +32,23 @@ def route(turn: Turn, rules: Rules) -> str:
     return "billing" if handler == "faq" and intent.says("own_record") else handler
 
 
-def respond_or_escalate(turn: Turn, rules: Rules) -> str:
-    return "escalate" if reasons_for(turn, rules) else "respond"
+def ending_for(turn: Turn, rules: Rules) -> str:
+    """The stage after the confidence check is `respond`, `offer` or `escalate`."""
+    if not reasons_for(turn, rules):
+        return "respond"
+    return "offer" if turn.message.channel == "chat" and on_offer(turn, rules) else "escalate"
+
+
+def on_offer(turn: Turn, rules: Rules) -> list[Passage]:
+    """Gives the likely sections, if doubt about which one answers is all that holds the answer back."""
+    question, issue = turn.question, turn.question.issue
+    if not (rules.offers and issue) or question.choice is not None or issue.offered_for == issue.open_question:
+        return []
+    doubts = {"low_confidence", *["cannot_handle"] * (not needs_staff(question, turn))}
+    if not doubts.issuperset(reasons_for(turn, rules)):
+        return []
+    return likely(question.passages, {one.section_id or "" for one in turn.sent}, rules.offer_floor)
+
+
+def next_question(turn: Turn, rules: Rules) -> str:
+    return "record" if turn.question.ending else "place"

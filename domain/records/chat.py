@@ -27,16 +27,26 @@ class ChatSource(BaseModel):
     url: str | None
 
 
+class ChatChoice(BaseModel):
+    label: str
+    preview: str
+    text: str = Field(description="What to send in order to pick it.")
+
+
 class ChatLine(BaseModel):
     id: str
     role: Role
     author: str | None
     text: str
+    html: str = Field(description="The text with its steps, emphasis, code and links, and without a list of choices.")
     sent_at: datetime
     sources: list[ChatSource]
+    choices: list[ChatChoice]
     feedback: Satisfaction | Literal["wanted"] | None = Field(description="Null where none is taken.")
+    commented: bool = Field(description="Whether the visitor has said what was wrong.")
 
 
 class Transcript(BaseModel):
     items: list[ChatLine]
     with_staff: bool = Field(description="Whether a person is to reply.")
+    mailed: bool = Field(False, description="Whether that reply is mailed to a visitor who has left.")

@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from tierone.domain.conversation.inquiry import Channel
 from tierone.domain.fields import Line, Name
+from tierone.domain.learning.teaching import Satisfaction
 
 MAX_ORDERS = 5_000
 
@@ -68,6 +69,8 @@ class Context(BaseModel):
     vip: bool = False
     tenure_days: int = 0
     open_tickets: int = 0
+    earlier_tickets: int = 0
+    """Those of the open tickets that earlier sittings opened."""
     days_since_last_contact: int | None = None
     earlier_categories: list[str] = []
     lookup_failed: bool = False
@@ -78,7 +81,9 @@ class Message(BaseModel):
 
     id: str
     role: Role
-    author: str | None = Field(None, description="The member of staff who wrote it.")
+    author: str | None = Field(None, description="The member of staff who wrote it, or the name on a customer's mail.")
+    rating: Satisfaction | None = Field(None, description="What the customer said of this answer.")
+    comment: str | None = None
     text: str
     channel: Channel
     subject: str | None = None

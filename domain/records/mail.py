@@ -16,7 +16,7 @@ MAX_MAIL_BYTES = 25 * 1024**2
 HEAD_BYTES = 64 * 1024
 """What is kept of a mail that is over the limit."""
 
-HoldKind = Literal["bounce", "automatic", "list", "own", "old", "unreadable", "refused"]
+HoldKind = Literal["bounce", "automatic", "list", "own", "old", "unreadable", "refused", "pitch"]
 
 _NAME_LENGTH = 30
 _OWN_ID = re.compile(r"tierone\.([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})@")
@@ -45,6 +45,7 @@ class Letter:
     """The same for two copies of a mail, whatever route each took."""
     sender: str | None
     verified: bool = False
+    sender_name: str | None = None
     reply_to: str | None = None
     recipients: list[str] = field(default_factory=list)
     subject: str = ""

@@ -14,12 +14,19 @@ class Resolutions(BaseModel):
     unresolved: int
 
 
+class Endings(BaseModel):
+    answered_at_once: int
+    answered_after_pick: int
+    handed_over: int
+
+
 class Report(BaseModel):
     """Imported tickets are left out. A share or a time is null where there is nothing to work it out from."""
 
     since: datetime | None
     turns: dict[str, int] = Field(description="By the type of the reply.")
-    automation_rate: float | None = Field(description="Automatic answers, of those and hand-offs.")
+    endings: Endings
+    automation_rate: float | None = Field(description="Answers given at once, of all the `endings`.")
     escalations: dict[str, int] = Field(description="By reason. A ticket can have several.")
     open_tickets: int
     issues: int

@@ -5,12 +5,24 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from tierone.domain.conversation.drafts import Draft
-from tierone.domain.conversation.inquiry import Channel, Priority
+from tierone.domain.conversation.drafts import Draft, Passage
+from tierone.domain.conversation.inquiry import Channel, Citation, Priority
 from tierone.domain.conversation.intent import Intent
 from tierone.domain.fields import Name, Text
+from tierone.domain.learning.sources import Naming, source_of_section
 
 TicketStatus = Literal["pending", "assigned", "waiting", "resolved"]
+
+
+class TicketIssue(BaseModel):
+    """One of the issues on a ticket."""
+
+    issue_id: str
+    inquiry: str
+    category: str
+    draft: Draft | None
+    note: str
+    sections: list[Citation] = Field(description="The nearest, when it was handed over.")
 
 
 class Ticket(BaseModel):
@@ -35,6 +47,7 @@ class Ticket(BaseModel):
     notes: str | None
     created_at: datetime
     resolved_at: datetime | None
+    issues: list[TicketIssue] = Field(description="Its first issue, and those that the same sitting added.")
 
 
 class Note(BaseModel):
@@ -53,27 +66,36 @@ class TicketChange(BaseModel):
     assignee: Name | None = Field(None, description="Null puts the ticket back in the queue.")
 
 
-class Resolution(BaseModel):
+class Resolution(Naming):
     """How staff settled an issue."""
 
     response: Text | None = Field(
         None, description="Sent to the customer, unless it was the last thing they were sent."
     )
-    source_ids: list[Name] | None = Field(
-        None, max_length=20, description="The sources that answer it. Empty: none does. Left out: unknown."
+    issues: dict[Name, Naming] = Field(
+        {}, max_length=50, description="What answers each issue of a ticket that has several, by the issue's id."
     )
     category: Name | None = Field(None, description="Corrects the category.")
     notes: Text | None = Field(None, description="For staff only.")
     successful: bool = True
 
 
-def verdict_on(draft: Draft | None, responses: list[str], source_ids: list[str] | None) -> bool | None:
+def verdict_on(draft: Draft | None, responses: list[str], named: Naming) -> bool | None:
     """Whether staff's handling shows the draft to be right. A reworded reply shows nothing."""
     if draft is None:
         return None
-    if source_ids is not None and draft.source_id:
-        return draft.source_id in source_ids
+    if draft.passages and (verdict := is_named(draft.passages[0], named.source_ids, named.section_ids)) is not None:
+        return verdict
     return True if any(is_the_draft(draft, response) for response in responses) else None
+
+
+def is_named(passage: Passage, source_ids: list[str] | None, section_ids: list[str] | None) -> bool | None:
+    """Naming an article does not confirm one of its sections, unless it has no other."""
+    if source_ids is None or passage.source.id not in source_ids:
+        return None if source_ids is None else False
+    if own := [key for key in section_ids or [] if source_of_section(key) == passage.source.id]:
+        return passage.section_id in own if passage.section_id else None
+    return True if passage.whole or not passage.section_id else None
 
 
 def is_the_draft(draft: Draft | None, response: str) -> bool:

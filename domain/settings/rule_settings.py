@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, 
 
 from tierone.domain.policy.opening_hours import OpeningHours
 from tierone.domain.settings.categories import BUILT_IN, Category, CategoryName
+from tierone.domain.settings.voice import Voice
 
 Share = Annotated[float, Field(ge=0, le=1)]
 OpenShare = Annotated[float, Field(gt=0, lt=1)]
@@ -26,7 +27,7 @@ class PriorityPoints(BaseModel):
     medium_from: int = 2
 
 
-class Rules(BaseModel):
+class Rules(Voice):
     categories: dict[CategoryName, Category] = Field({}, description="Categories of the team's own.")
 
     contact_gap_minutes: PositiveInt = Field(
@@ -41,6 +42,8 @@ class Rules(BaseModel):
     max_resolutions: NonNegativeInt = Field(3, description="Approved resolutions that a search may bring to a draft.")
     max_sources: PositiveInt = Field(5, description="Sources kept for a draft in all.")
     relevance_floor: Share = Field(0.3, description="Sources under this relevance are dropped.")
+    offers: bool = Field(True, description="Whether likely sections are offered when none is sure enough to send.")
+    offer_floor: Share = Field(0.15, description="Sections are offered when their chances add up to this.")
     max_patterns: NonNegativeInt = Field(3, description="Patterns that guide a draft.")
     pattern_likeness: Share = Field(0.8, description="Above this, a resolution reinforces a known pattern.")
     pattern_successes: PositiveInt = Field(2, description="Successes from which a pattern is used.")

@@ -28,7 +28,7 @@ class Settings(BaseSettings, Rules, ChatSettings, ChannelSettings):
     api_key: SecretStr | None = Field(
         None, description="The key with full rights. Unset: made and kept in the data folder."
     )
-    company: str = Field("", description="The company's name, as customers know it.")
+
     retention_days: PositiveInt | None = Field(None, description="Resolved issues older than this are erased.")
     database_url: SecretStr | None = Field(None, description="A PostgreSQL database. Unset: SQLite in the data folder.")
     chroma_url: Link | None = Field(
@@ -38,6 +38,10 @@ class Settings(BaseSettings, Rules, ChatSettings, ChannelSettings):
 
     embedder: str = Field("Xenova/all-MiniLM-L6-v2", description="A model on Hugging Face, or a folder that holds one.")
     embedder_file: str = Field("onnx/model_quantized.onnx", description="The ONNX file within it.")
+
+    reranker: str = Field(
+        "cross-encoder/ms-marco-MiniLM-L6-v2", description="The model that ranks sections again, or `none`."
+    )
 
     groq_api_key: SecretStr | None = Field(
         None, validation_alias=AliasChoices("groq_api_key", "GROQ_API_KEY"), description="Turns the Groq path on."

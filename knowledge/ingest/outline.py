@@ -1,17 +1,20 @@
-"""An article as sections, and each section as the blocks that an answer may quote but never cut."""
+"""An article's outline: what stands under each heading, as the blocks that an answer may quote but never cut."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode as Node
 
+from tierone.domain.conversation.quoting import Mark
 from tierone.knowledge.ingest.articles import html, markdown
+from tierone.knowledge.ingest.articles.anchors import slug_of, without_anchor
 from tierone.knowledge.ingest.articles.links import absolute
-from tierone.knowledge.ingest.articles.plain import CODE, LISTS, render
+from tierone.knowledge.ingest.articles.plain import CODE, LISTS, marks_of, render
 from tierone.knowledge.ingest.articles.unglue import unglue
 
 # Longer than any line that an editor wrapped.
@@ -23,11 +26,14 @@ _LITERAL = re.compile(r"(?<=\d)\*(?=\d)|(?<!\S)\\\\(?=\w)")
 
 
 @dataclass(frozen=True)
-class Section:
+class Division:
     """`headings` runs from the outermost heading to the section's own. `blocks` are plain text."""
 
     headings: tuple[str, ...]
     blocks: tuple[str, ...]
+    anchors: tuple[str, ...] = field(default=(), compare=False)
+    """The fragment that links to each heading on its page."""
+    marks: tuple[Mark, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -35,19 +41,33 @@ class _Part:
     kind: Literal["heading", "paragraph", "list", "code", "table"]
     text: str
     level: int = 0
+    anchor: str = ""
+    marks: tuple[Mark, ...] = ()
 
 
-def split(text: str) -> list[Section]:
-    """The sections of an article in Markdown or plain text, without those that hold nothing."""
-    path: list[_Part] = []
-    groups: list[tuple[tuple[str, ...], list[_Part]]] = [((), [])]
+def split(text: str) -> list[Division]:
+    """The divisions of an article in Markdown or plain text, without those that hold nothing."""
+    groups: list[tuple[list[_Part], list[_Part]]] = [([], [])]
+    seen: Counter[str] = Counter()
     for part in _parts(text):
         if part.kind == "heading":
-            path = [*(outer for outer in path if outer.level < part.level), part]
-            groups.append((tuple(heading.text for heading in path), []))
+            slug = slug_of(part.text)
+            # Site generators number a heading that comes again.
+            anchored = replace(part, anchor=part.anchor or (f"{slug}-{seen[slug]}" if seen[slug] else slug))
+            seen[slug] += 1
+            groups.append(([*(outer for outer in groups[-1][0] if outer.level < part.level), anchored], []))
         else:
             groups[-1][1].append(part)
-    return [Section(headings, _blocks(parts)) for headings, parts in groups if parts]
+    return [
+        Division(
+            tuple(one.text for one in path),
+            _blocks(parts),
+            tuple(one.anchor for one in path),
+            tuple(dict.fromkeys(mark for one in parts for mark in one.marks)),
+        )
+        for path, parts in groups
+        if parts
+    ]
 
 
 def first_heading(text: str) -> str:
@@ -71,7 +91,8 @@ def _parts(text: str) -> list[_Part]:
     text = _with_title(unglue(_standard(text.replace("\r\n", "\n"))))
     # Word processors' bullets are lists too.
     text = text if "```" in text else re.sub(r"(?m)^( *)[•◦▪●]\s+", r"\1- ", text)
-    return [part for node in Node(_PARSER.parse(text)).children for part in _parts_of(node) if part.text]
+    marked = ((node, tuple(marks_of(node))) for node in Node(_PARSER.parse(text)).children)
+    return [replace(part, marks=marks) for node, marks in marked for part in _parts_of(node) if part.text]
 
 
 def _standard(text: str) -> str:
@@ -98,7 +119,8 @@ def _parts_of(node: Node) -> Iterator[_Part]:
         for child in node.children:
             yield from _parts_of(child)
     elif node.type == "heading":
-        yield _Part("heading", " ".join(render(node).split()), int(node.tag[1]))
+        words, anchor = without_anchor(" ".join(render(node).split()))
+        yield _Part("heading", words, int(node.tag[1]), anchor)
     elif node.type == "paragraph":
         yield from (_Part("paragraph", text) for text in _paragraphs(render(node)))
     else:

@@ -1,42 +1,61 @@
 """What search would have found for past questions, had it learned only from those before them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import ceil
 
-from tierone.domain.conversation.inquiry import Citation
-from tierone.domain.learning.lessons import labels
+from tierone.domain.conversation.drafts import citable
+from tierone.domain.learning.lessons import Lesson, labels
+from tierone.domain.learning.sources import source_of_section
 from tierone.domain.policy.budget import Judged, Scored
 from tierone.domain.progress import report_progress
+from tierone.domain.records.tickets import is_named
+from tierone.domain.settings.rule_settings import Rules
 from tierone.knowledge.search.library import Library
-from tierone.knowledge.search.matcher import Lesson, Matcher
+from tierone.knowledge.search.matcher import Matcher
+from tierone.knowledge.search.section_search import SectionQuery, SectionSearch
+from tierone.models.local.splitter import Splitter
 
 # Earlier ones would have faded from the evidence.
 _LATEST = 2_000
 _ROUNDS = 10
 
 
-def hindcast(library: Library, cases: Sequence[Judged], floor: float, *, learned: bool) -> dict[str, Scored]:
-    """Scores the draft that each case would have had. `learned` says that the library has these cases' lessons."""
+def hindcast(
+    library: Library, search: SectionSearch, cases: Sequence[Judged], rules: Rules, *, learned: bool
+) -> dict[str, Scored]:
+    """Scores the draft that each case would have had. `learned` says that the library has these cases' lessons.
+
+    A case that names no section can show a draft from a long article to be wrong but never to be right. Counting only
+    the wrong ones would close the error budget, so such a draft gives no verdict either way.
+    """
     questions = {case.question for case in cases if learned}
     known = [lesson for lesson in library.matcher.lessons if lesson.text not in questions]
-    taught = [[Lesson(case.question, label, case.at) for label in labels(case.source_ids)] for case in cases]
-    return {
-        cases[place].id: Scored(hit.relevance, hit.id in cases[place].source_ids)
-        for place, hit in _best_sources(library, taught, known).items()
-        if hit.relevance >= floor
-    }
+    splitter, scores = Splitter(library.index.embedder), {}
+    for case, matcher in _with_earlier_lessons(library, cases, known):
+        focus = splitter.questions_in(case.question)[0].focus
+        passages = search.retrieve(SectionQuery(case.question, focus), matcher)
+        if passages and (case.section_ids or passages[0].whole):
+            for best in citable(search.rerank(focus, passages), rules)[:1]:
+                verdict = is_named(best, case.source_ids, list(case.section_ids))
+                if verdict is not None and (case.section_ids or best.whole):
+                    scores[case.id] = Scored(best.chance, verdict)
+    return scores
 
 
-def _best_sources(library: Library, cases: Sequence[Sequence[Lesson]], known: list[Lesson]) -> dict[int, Citation]:
-    """The best source for each of the latest cases, by place. A case is the lessons of one question, oldest first."""
-    found, matcher = {}, library.matcher
-    first = max(len(cases) - _LATEST, 0)
+def _with_earlier_lessons(
+    library: Library, cases: Sequence[Judged], known: list[Lesson]
+) -> Iterator[tuple[Judged, Matcher]]:
+    """Gives each of the latest cases with a matcher that has learned only from older ones."""
+    matcher, first = library.matcher, max(len(cases) - _LATEST, 0)
     step = max(ceil((len(cases) - first) / _ROUNDS), 1)
     for start in range(first, len(cases), step):
-        earlier = [lesson for case in cases[:start] for lesson in case]
+        earlier = [lesson for case in cases[:start] for lesson in _lessons(case)]
         matcher = Matcher(matcher.catalogue, known + earlier, matcher.texts, library.index.example_vectors)
         for place in range(start, min(start + step, len(cases))):
-            for hit in matcher.search(library.query(cases[place][0].text), 1, library.ranking):
-                found[place] = hit
+            yield cases[place], matcher
             report_progress("Judging past drafts", place - first + 1, len(cases) - first)
-    return found
+
+
+def _lessons(case: Judged) -> list[Lesson]:
+    by_section = [Lesson(case.question, source_of_section(key), case.at, section_id=key) for key in case.section_ids]
+    return [*(Lesson(case.question, label, case.at) for label in labels(case.source_ids)), *by_section]

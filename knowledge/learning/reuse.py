@@ -1,4 +1,4 @@
-"""Making staff's answers reusable: which source they draw on, their cleaned text, and their pattern."""
+"""Making staff's answers reusable: their cleaned text, and their pattern."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -12,19 +12,7 @@ from tierone.models.local.head import read_examples
 from tierone.models.text.embedder import Embedder
 from tierone.models.text.words import is_negative, sentences, term_counts, terms
 
-_REPEATS = 0.7
 _FEWEST_TERMS = 3
-
-
-def repeated_sources(response: str, library: Library) -> list[str]:
-    """The source that a reply repeats: most of the reply's runs of three words are in it, or the other way round."""
-    said = _runs(response)
-    for hit in library.search(response, 2) if said else []:
-        if article := library.article(hit.id):
-            written = _runs(" ".join(block for section in article.sections for block in section.blocks))
-            if written and len(said & written) >= _REPEATS * min(len(said), len(written)):
-                return [hit.id]
-    return []
 
 
 def cleaned(response: str, personal: Collection[str], library: Library) -> str:
@@ -59,8 +47,3 @@ def _everyday_words() -> frozenset[str]:
     """Those that the classifier's examples have in small letters in the middle of a sentence that starts properly."""
     texts = (row["text"] for row in read_examples("messages") if row["text"][0].isupper())
     return frozenset(word for text in texts for word in re.findall(r"(?<= )[a-z]+\b", text))
-
-
-def _runs(text: str) -> set[tuple[str, ...]]:
-    words = re.findall(r"\w+", text.lower())
-    return set(zip(words, words[1:], words[2:], strict=False))

@@ -5,13 +5,16 @@ import json
 
 from tierone.domain.conversation.drafts import Writer
 from tierone.domain.settings.settings import Settings
+from tierone.knowledge.search.confidence import WEIGHTS
 from tierone.knowledge.search.relevance import FEATURES
 from tierone.models.text.embedder import Embedder
+from tierone.models.text.reranker import CrossEncoder
 from tierone.stores.knowledge.vectors import key_of
 
-VERSION = 1
+VERSION = 2
 
 
-def scorers(embedder: Embedder, settings: Settings) -> dict[Writer, str]:
-    local = f"{VERSION}-{key_of(json.dumps([FEATURES, embedder.fingerprint]))[:8]}"
+def scorers(embedder: Embedder, reranker: CrossEncoder | None, settings: Settings) -> dict[Writer, str]:
+    parts = [FEATURES, WEIGHTS, embedder.fingerprint, reranker and reranker.fingerprint]
+    local = f"{VERSION}-{key_of(json.dumps(parts))[:8]}"
     return {"local": local, "groq": f"{local}-{settings.model}"}

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from tierone.domain.conversation.inquiry import Citation
+from tierone.knowledge.search.vocabulary import Vocabulary
 from tierone.knowledge.search.words_index import WordsIndex
 from tierone.models.text.embedder import Vectors
 from tierone.models.text.words import term_counts
@@ -24,6 +25,9 @@ class Entry:
     opening: Vectors
     """The vector of its first chunk, which says what the whole is about."""
     words: csr_array
+    heading_keys: list[str]
+    text_key: str
+    spellings: str
 
     @property
     def examples(self) -> list[str]:
@@ -37,6 +41,9 @@ class Catalogue:
         self.place = {entry.citation.id: number for number, entry in enumerate(entries)}
         self.openings = np.array([entry.opening for entry in entries])
         self.words = WordsIndex(vstack([term_counts([]), *(entry.words for entry in entries)], format="csr"))
+        self.vocabulary = Vocabulary([entry.spellings for entry in entries])
+        self.texts = np.unique([entry.text_key for entry in entries], return_inverse=True)[1]
+        """A number for each source, which copies of one text share."""
         owners = defaultdict(list)
         for number, entry in enumerate(entries):
             for key in entry.chunk_keys:

@@ -20,25 +20,33 @@ class Index:
         # Another embedder gets collections of its own, which are filled from SQL.
         self.chunks = VectorIndex(chroma, f"chunks-{embedder.fingerprint}", searchable=True)
         self.examples = VectorIndex(chroma, f"examples-{embedder.fingerprint}", searchable=False)
+        self.headings = VectorIndex(chroma, f"headings-{embedder.fingerprint}", searchable=False)
 
     def add(self, sources: Sequence[Source]) -> list[Analysis]:
         analysed = [analyse(source) for source in sources]
-        self._fill(self.chunks, [text for _, texts in analysed for text in texts])
+        self._fill(self.chunks, [text for _, texts, _ in analysed for text in texts])
+        self._fill(self.headings, [text for _, _, headings in analysed for text in headings])
         self._fill(self.examples, [text for source in sources for text in (source.title, *source.questions) if text])
-        return [analysis for analysis, _ in analysed]
+        return [analysis for analysis, _, _ in analysed]
 
     def chunk_vectors(self, texts: Sequence[str]) -> Vectors:
         return self._vectors(self.chunks, texts)
 
+    def heading_vectors(self, texts: Sequence[str]) -> Vectors:
+        return self._vectors(self.headings, texts)
+
     def example_vectors(self, texts: Sequence[str]) -> Vectors:
         return self._vectors(self.examples, texts)
 
-    def keep_only(self, chunk_keys: Collection[str], examples: Collection[str]) -> None:
-        self.chunks.remove(list(self.chunks.keys().difference(chunk_keys)))
+    def keep_only(self, keys: Collection[str], examples: Collection[str]) -> None:
+        """`keys` are those of the chunks and of the headings."""
+        for index in (self.chunks, self.headings):
+            index.remove(list(index.keys().difference(keys)))
         self.examples.remove(list(self.examples.keys().difference(map(key_of, examples))))
 
     def copy_to(self, other: "Index") -> None:
         self.chunks.copy_to(other.chunks)
+        self.headings.copy_to(other.headings)
         self.examples.copy_to(other.examples)
 
     def _fill(self, index: VectorIndex, texts: Sequence[str]) -> None:

@@ -6,18 +6,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from tierone.domain.conversation.drafts import Passage
 from tierone.domain.conversation.inquiry import Citation
 from tierone.domain.errors import NotFound
 from tierone.domain.learning.sources import Source
 from tierone.domain.progress import report_progress
-from tierone.domain.settings.rule_settings import Rules
-from tierone.knowledge.ingest.chunks import Analysis, chunks_of, sections_of
+from tierone.knowledge.ingest.chunks import VERSION, Analysis
+from tierone.knowledge.search.articles import Article
 from tierone.knowledge.search.catalogue import Catalogue, Entry
 from tierone.knowledge.search.examples import TextTable, top
 from tierone.knowledge.search.index import Index
-from tierone.knowledge.search.matcher import Lesson, Matcher, Query
-from tierone.knowledge.search.passages import Article, passage
+from tierone.knowledge.search.matcher import Matcher, Query
 from tierone.knowledge.search.relevance import DEFAULT
 from tierone.models.text.embedder import Vectors
 from tierone.models.text.words import tallied_terms
@@ -37,6 +35,7 @@ class Library:
         self._rebuilding = threading.Lock()
         self._article = lru_cache(maxsize=_ARTICLES_KEPT)(self._read_article)
         self._warmed: Catalogue | None = None
+        self._outdated: set[str] = set()
         self.ranking = DEFAULT
         self.matcher = Matcher(Catalogue([]), [], TextTable.empty(index.embedder.size), index.example_vectors)
 
@@ -46,19 +45,7 @@ class Library:
 
     def search(self, text: str, count: int, without: Collection[str] = ()) -> list[Citation]:
         """The best sources, with no floor."""
-        return self.matcher.search(self.query(text), count, self.ranking, without)
-
-    def passages(self, text: str, candidates: Sequence[Citation], rules: Rules) -> list[Passage]:
-        """What a draft may be made from, the best first."""
-        room = {"faq": rules.max_faqs, "doc": rules.max_docs, "resolution": rules.max_resolutions}
-        kept = []
-        for hit in candidates:
-            room[hit.type] -= 1
-            if hit.relevance >= rules.relevance_floor and room[hit.type] >= 0:
-                kept.append(hit)
-        embedder = self.index.embedder
-        articles = [(hit, self.article(hit.id)) for hit in kept[: rules.max_sources]]
-        return [Passage(source=hit, text=passage(article, text, embedder)) for hit, article in articles if article]
+        return self.matcher.search(self.query(text), count, self.ranking, without).hits
 
     def article(self, source_id: str) -> Article | None:
         """Nothing, if it has been deleted."""
@@ -81,9 +68,11 @@ class Library:
         with self._rebuilding:
             old = self.matcher
             with self._db.read() as session:
-                lessons = [Lesson(*row) for row in learned_examples(session)]
+                lessons = learned_examples(session)
             catalogue = self._catalogue(Catalogue([]) if afresh else old.catalogue)
             self.matcher = Matcher(catalogue, lessons, old.texts, self.index.example_vectors)
+            self.index.chunks.remove(list(self._outdated - catalogue.owners.keys()))
+            self._outdated.clear()
             # What was unlearned may be the words of someone who asked to be erased.
             unlearned = {lesson.text for lesson in old.lessons}.difference(self.matcher.texts.texts)
             self.index.examples.remove([key_of(text) for text in unlearned])
@@ -92,6 +81,8 @@ class Library:
         """Drop the vectors that this earlier matcher needed and the present one does not."""
         now = self.matcher
         self.index.chunks.remove(list(before.catalogue.owners.keys() - now.catalogue.owners.keys()))
+        then, kept = ({key for one in state.catalogue.entries for key in one.heading_keys} for state in (before, now))
+        self.index.headings.remove(list(then - kept))
         self.index.examples.remove([key_of(text) for text in set(before.texts.texts).difference(now.texts.texts)])
 
     def reindex(self) -> None:
@@ -102,7 +93,7 @@ class Library:
         for number, batch in enumerate(sources.batches(ids, 100)):
             with self._db.read() as session:
                 held = [sources.source_of(row) for row in sources.rows(session, batch)]
-            keys.update(key for analysis in self._analyse_again(held) for key in analysis.chunk_keys)
+            keys.update(key for one in self._analyse_again(held) for key in (*one.chunk_keys, *one.heading_keys))
             report_progress("Indexing", number * 100 + len(batch), len(ids))
         self.rebuild(afresh=True)
         self.index.example_vectors(self.matcher.texts.texts)
@@ -135,33 +126,31 @@ class Library:
         return Catalogue([entries[digest] for digest in digests.values() if digest in entries])
 
     def _entries(self, rows: Sequence[SourceRow]) -> list[Entry]:
-        chunk_keys = [row.analysis["chunk_keys"] for row in rows]
-        openings = self.index.chunks.get([keys[0] for keys in chunk_keys])
-        if lost := [row for row, keys in zip(rows, chunk_keys, strict=True) if keys[0] not in openings]:
-            # Chroma's folder is gone or the embedder is new.
-            analyses = dict(zip(lost, self._analyse_again([sources.source_of(row) for row in lost]), strict=True))
-            chunk_keys = [analyses[row].chunk_keys if row in analyses else row.analysis["chunk_keys"] for row in rows]
-            openings = self.index.chunks.get([keys[0] for keys in chunk_keys])
-        words = tallied_terms([row.analysis["words"] for row in rows])
+        stored = {row.id: Analysis(**row.analysis) for row in rows if row.analysis.get("version") == VERSION}
+        openings = self.index.chunks.get([analysis.chunk_keys[0] for analysis in stored.values()])
+        if lost := [row for row in rows if row.id not in stored or stored[row.id].chunk_keys[0] not in openings]:
+            # An earlier release cut them, Chroma's folder is gone, or the embedder is new.
+            again = self._analyse_again([sources.source_of(row) for row in lost])
+            stored |= {row.id: analysis for row, analysis in zip(lost, again, strict=True)}
+            openings |= self.index.chunks.get([analysis.chunk_keys[0] for analysis in again])
+            old_keys = {key for row in lost for key in row.analysis["chunk_keys"]}
+            self._outdated |= old_keys.difference(*(analysis.chunk_keys for analysis in again))
+        words = tallied_terms([stored[row.id].words for row in rows])
         return [
             Entry(
                 Citation(id=row.id, type=row.type, title=row.title, url=row.url, relevance=0),
                 row.digest,
                 row.updated_at,
                 row.questions,
-                keys,
-                openings[keys[0]],
-                words[number : number + 1],
+                opening=openings[stored[row.id].chunk_keys[0]],
+                words=words[number : number + 1],
+                **stored[row.id].model_dump(exclude={"version", "words"}),
             )
-            for number, (row, keys) in enumerate(zip(rows, chunk_keys, strict=True))
+            for number, row in enumerate(rows)
         ]
 
     def _read_article(self, source_id: str, digest: str) -> Article:
         """`digest` only keys the cache."""
         with self._db.read() as session:
             source = sources.get(session, source_id)
-        sections = sections_of(source)
-        chunks = chunks_of(source, sections)
-        headings = [section.headings[-1] if section.headings else source.title for section in sections]
-        vectors = self.index.chunk_vectors([chunk.text for chunk in chunks])
-        return Article(source, sections, chunks, vectors, np.array([self.index.embedder.embed(h) for h in headings]))
+        return Article(source, self.index)

@@ -2,30 +2,21 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 import numpy as np
 
 from tierone.domain.conversation.inquiry import Citation
+from tierone.domain.learning.lessons import Lesson
 from tierone.knowledge.search.catalogue import Catalogue
 from tierone.knowledge.search.examples import Examples, Numbers, TextTable, top
-from tierone.knowledge.search.relevance import FEATURES, Weights, blend, relevance
+from tierone.knowledge.search.nearest_lessons import NearestLessons
+from tierone.knowledge.search.relevance import FEATURES, Weights, blend, density_of, known_gap, relevance
 from tierone.models.text.embedder import Vectors
 from tierone.models.text.words import term_counts
 
 _BY_WORDS = 30
 # A source that is this near to an unanswered question, and newer than it, may be the answer that was missing.
 _FILLS_GAP = 0.55
-
-
-@dataclass(frozen=True)
-class Lesson:
-    """A customer's question, with the source that answers it, or nothing if staff said that none does."""
-
-    text: str
-    source_id: str | None
-    learned_at: datetime
-    imported: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,6 +27,17 @@ class Query:
     """The nearest chunks' keys, with their cosines."""
 
 
+@dataclass(frozen=True)
+class Found:
+    """What a search for sources found."""
+
+    hits: list[Citation]
+    density: float = 0.0
+    """From 0 to 1: how many examples the sources around the query have."""
+    gap: float = 0.0
+    """From 0 to 1: how like the query is to those that staff say nothing answers."""
+
+
 class Matcher:
     """Never changes once built, so that a refit can be swapped in while turns use the old one."""
 
@@ -44,27 +46,31 @@ class Matcher:
     ) -> None:
         self.catalogue, self.lessons = catalogue, lessons
         pairs = [(text, number) for number, entry in enumerate(catalogue.entries) for text in entry.examples]
-        pairs += [(one.text, catalogue.place[one.source_id]) for one in lessons if one.source_id in catalogue.place]
+        taught = [one for one in lessons if one.kind == "answers"]
+        pairs += [(one.text, catalogue.place[one.source_id]) for one in taught if one.source_id in catalogue.place]
         pairs = list(dict.fromkeys(pairs))
-        gaps = [lesson for lesson in lessons if lesson.source_id is None]
-        self.texts = known.holding([text for text, _ in pairs] + [gap.text for gap in gaps], embed)
+        gaps = [lesson for lesson in taught if lesson.source_id is None]
+        others = [one.text for one in lessons if one.kind != "answers"]
+        self.texts = known.holding([*(text for text, _ in pairs), *(gap.text for gap in gaps), *others], embed)
+        self.nearest_lessons = NearestLessons(catalogue, lessons, self.texts)
         labels = np.array([label for _, label in pairs], np.intp)
-        self.gaps = _still_open(gaps, self.texts.vectors, labels, catalogue)
+        self.gaps = _still_open(gaps, self.texts.vectors[: len(pairs) + len(gaps)], labels, catalogue)
         table = self.texts
-        if len(self.gaps) < len(gaps):
+        if len(self.gaps) < len(gaps) or others:
             table = table.holding([*table.texts[: len(pairs)], *self.gaps], embed)
         sources = len(catalogue.entries)
         self.examples = Examples(table, np.append(labels, [sources] * len(self.gaps)).astype(np.intp), sources)
 
-    def search(self, query: Query, count: int, ranking: Weights, without: Collection[str] = ()) -> list[Citation]:
+    def search(self, query: Query, count: int, ranking: Weights, without: Collection[str] = ()) -> Found:
         places, evidence = self.evidence(query, count, without)
         if not len(places):
-            return []
-        chances = relevance(evidence, ranking)
-        return [
+            return Found([])
+        chances = relevance(evidence, ranking, texts=self.catalogue.texts[places])
+        hits = [
             self.catalogue.entries[places[row]].citation.model_copy(update={"relevance": round(float(chances[row]), 5)})
             for row in np.argsort(-chances, kind="stable")[:count]
         ]
+        return Found(hits, density_of(evidence), known_gap(evidence))
 
     def evidence(self, query: Query, count: int = 0, without: Collection[str] = ()) -> tuple[Numbers, Weights]:
         """The places of the candidates, and a row of features for each of them and then for "nothing"."""

@@ -4,13 +4,12 @@ Sources compete in one softmax with "nothing answers this". So two sources that 
 query that fits nothing gives every source a low one.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import softmax
 
 Weights = NDArray[np.float64]
 
@@ -25,8 +24,7 @@ FEATURES = {
     "log_vote": (2.7, 2.6),
     "nearest_example": (0.0, 4.9),
     "log_examples": (-1.6, -1.0),
-    # The fit gives 6.2. It sees mostly questions that have an answer, and a new desk gets more that have none.
-    "nothing": (6.6, 4.8),
+    "nothing": (6.2, 4.8),
 }
 DEFAULT: Weights = np.array(list(FEATURES.values())).T.ravel()
 _GAP_SHARPNESS = 1.5
@@ -56,22 +54,47 @@ def blend(features: Weights, density: float) -> Weights:
     return np.hstack([features * (1 - density), features * density])
 
 
-def relevance(evidence: Weights, ranking: Weights, default: Weights = DEFAULT) -> Weights:
-    """`evidence` ends with the row for "nothing".
+def relevance(
+    evidence: Weights, ranking: Weights, default: Weights = DEFAULT, texts: NDArray[np.intp] | None = None
+) -> Weights:
+    """`evidence` ends with the row for "nothing". Sources with the same number in `texts` compete as one.
 
     A team's own `ranking` only shares the chance out among the sources. Whether anything answers at all stays with
     the default weights, since past tickets seldom record the questions that nothing answered.
     """
-    answerable = 1 - softmax(evidence @ default)[-1]
-    # Staff's word that nothing answers a question like this one outweighs any likeness to a source.
-    gap_vote = evidence[-1].reshape(2, -1).sum(axis=0)[list(FEATURES).index("vote")]
-    answerable *= 1 - np.clip(gap_vote, 0, 1) ** _GAP_SHARPNESS
-    chances: Weights = answerable * softmax(evidence[:-1] @ ranking)
+    texts = np.arange(len(evidence) - 1) if texts is None else texts
+    answerable = 1 - _shares(evidence @ default, np.append(texts, -1))[-1]
+    chances: Weights = answerable * (1 - known_gap(evidence)) * _shares(evidence[:-1] @ ranking, texts)
     return chances
+
+
+def density_of(evidence: Weights) -> float:
+    return float(evidence[-1].reshape(2, -1)[1, list(FEATURES).index("nothing")])
+
+
+def known_gap(evidence: Weights) -> float:
+    """Staff's word that nothing answers a question like this one outweighs any likeness to a source."""
+    vote = evidence[-1].reshape(2, -1).sum(axis=0)[list(FEATURES).index("vote")]
+    return float(np.clip(vote, 0, 1) ** _GAP_SHARPNESS)
+
+
+def _shares(scores: Weights, texts: NDArray[np.intp]) -> Weights:
+    """A softmax in which only the best copy of each text adds to the total."""
+    odds, groups = np.exp(scores - scores.max()), np.unique(texts, return_inverse=True)[1]
+    best = np.zeros(groups.max() + 1)
+    np.maximum.at(best, groups, odds)
+    shares: Weights = odds / best.sum()
+    return shares
 
 
 def fit(cases: Sequence[Case], prior: Weights, pull: float) -> Weights:
     """The weights that make the right candidates likeliest, pulled towards `prior`. More likeness never hurts."""
+    bounds = [(None if name in _SIGNED else 0, None) for name in FEATURES] * 2
+    return np.asarray(minimize(loss_of(cases, prior, pull), prior, jac=True, method="L-BFGS-B", bounds=bounds).x)
+
+
+def loss_of(cases: Sequence[Case], prior: Weights, pull: float) -> Callable[[Weights], tuple[float, Weights]]:
+    """Gives a function from weights to the softmax's loss on these cases, and its gradient."""
     evidence = np.vstack([case.evidence for case in cases])
     right = np.concatenate([case.right for case in cases])
     sizes = [len(case.right) for case in cases]
@@ -86,5 +109,4 @@ def fit(cases: Sequence[Case], prior: Weights, pull: float) -> Weights:
         away = weights - prior
         return importance @ np.log(total / on_right) + pull * away @ away, slope + 2 * pull * away
 
-    bounds = [(None if name in _SIGNED else 0, None) for name in FEATURES] * 2
-    return np.asarray(minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds).x)
+    return loss

@@ -23,14 +23,17 @@ class WordsIndex:
     def has(self, terms: csr_array) -> bool:
         return bool(np.diff(self._by_term[terms.indices].indptr).all())
 
+    def rarity(self, terms: csr_array) -> Vectors:
+        found_in = np.diff(self._by_term[terms.indices].indptr)
+        rarity: Vectors = np.log(1 + (self._size - found_in + 0.5) / (found_in + 0.5))
+        return rarity
+
     def scores(self, terms: csr_array) -> Vectors:
         """About the share of the query's weight that each source has, so that scores compare between queries.
 
         A long mail has many words that no source has, and its share is scaled up for that.
         """
-        postings = self._by_term[terms.indices]
-        found_in = np.diff(postings.indptr)
-        rarity = np.log(1 + (self._size - found_in + 0.5) / (found_in + 0.5))
+        postings, rarity = self._by_term[terms.indices], self.rarity(terms)
         scale = np.sqrt(max(len(rarity), _SHORT_QUERY) / _SHORT_QUERY) / max(rarity.sum(), 1e-9)
         scores: Vectors = (rarity * scale).astype(np.float32) @ postings
         return scores

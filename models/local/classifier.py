@@ -13,6 +13,7 @@ from tierone.domain.conversation.intent import ESCALATING_SIGNALS, Intent, Readi
 from tierone.domain.conversation.turn import Recalled
 from tierone.domain.settings.categories import BUILT_IN, Category
 from tierone.models.local.head import Features, Head, best, read_examples
+from tierone.models.local.language import language_of
 from tierone.models.local.team_examples import TeamExamples
 from tierone.models.text.embedder import Embedder, Vectors
 from tierone.models.text.words import pack, sentences
@@ -29,7 +30,7 @@ _SAY_OF_WHOLE = 0.25
 _LEAST_DOUBT = 0.015
 # A long message says little as a whole, so a sentence counts alone. With many come many chances to be wrong.
 _SENTENCE_DISCOUNT = 0.7
-_WHOLE_MESSAGE_ONLY = ("greeting", "thanks", "vague", "follow_up")
+_WHOLE_MESSAGE_ONLY = ("greeting", "thanks", "vague", "follow_up", "aside", "praise", "asks_if_bot", "asks_status")
 _LONG = 120
 _MOST_READ, _MOST_SKIMMED = 12, 300
 
@@ -72,7 +73,7 @@ class Classifier:
             entities=find_entities(text),
             signals=[signal for signal in get_args(Signal) if signal in found],
         )
-        return Reading(intent=intent, language="und" if "other_language" in found else "en")
+        return Reading(intent=intent, language=language_of(text) if "other_language" in found else "en")
 
     def _category(self, text: str, chances: Mapping[str, float]) -> tuple[str, float]:
         built_in = best(chances, "category")

@@ -1,8 +1,8 @@
 """The writers that need no key. They quote, and so cannot invent."""
 
 from tierone.domain.conversation import tone
-from tierone.domain.conversation.drafts import Draft
-from tierone.domain.conversation.notices import notice
+from tierone.domain.conversation.drafts import Draft, Passage, citable
+from tierone.domain.conversation.quoting import quotation
 from tierone.domain.conversation.turn import Meter, Turn
 from tierone.domain.policy.hand_off_note import Case, compose_note
 from tierone.domain.records.history import History, plain_summary
@@ -14,20 +14,19 @@ class QuotingWriter:
         self._rules = rules
 
     def draft(self, turn: Turn) -> Draft | None:
-        facts, passages = turn.question.facts, turn.question.passages[:1]
+        question = turn.question
+        facts, passages = question.facts, citable(question.passages, self._rules)[:1]
         # The customer's own facts are the answer to a question about them; an article would only bury them.
         if facts.confidence >= self._rules.confidence_line or (facts.confidence and not passages):
             passages, score = [], facts.confidence
         elif passages:
-            score = passages[0].source.relevance
-        elif turn.question.intent.is_upset:
+            score = passages[0].chance
+        elif question.intent.is_upset:
             score = 0.0
         else:
             return None
-        parts = [tone.opening(turn, self._rules), "\n".join(facts.lines)]
-        for passage in passages:
-            parts += [passage.text, notice("more", "en", url=passage.source.url) if passage.source.url else ""]
-        text = "\n\n".join(filter(None, [*parts, tone.closing(turn)]))
+        parts = [tone.opening(turn, self._rules), "\n".join(facts.lines), *(quoted_for(turn, one) for one in passages)]
+        text = "\n\n".join(filter(None, [*parts, turn.say("upset_closing") * question.intent.is_upset]))
         return Draft(text=text, writer="local", passages=passages, score=score)
 
     def check(self, turn: Turn) -> Draft | None:
@@ -41,3 +40,9 @@ class PlainNotes:
 
     def summarise(self, history: History, meter: Meter) -> str:
         return plain_summary(history)
+
+
+def quoted_for(turn: Turn, passage: Passage) -> str:
+    """Gives the section with the link to its heading."""
+    link = [turn.say("more", url=passage.url)] if passage.url else []
+    return "\n\n".join([quotation(passage, turn.question.focus), *link])

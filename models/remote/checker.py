@@ -3,7 +3,6 @@
 from math import sqrt
 
 from tierone.domain.conversation.drafts import Draft, Evaluation
-from tierone.domain.conversation.notices import notice
 from tierone.domain.conversation.turn import Turn
 from tierone.domain.policy.hand_off_note import clip
 from tierone.models.remote.groq_calls import GroqCaller
@@ -27,14 +26,14 @@ class RemoteChecker:
     def _check(self, turn: Turn, draft: Draft) -> Draft:
         """Code goes first. A draft that it stops is not evaluated, so no praise can overrule it."""
         sources = [quoted(passage) for passage in draft.passages]
-        links = [source.url for source in draft.sources if source.url]
+        links = [passage.url for passage in draft.passages if passage.url]
         known, facts = "\n\n".join([*sources, *links]), "\n".join(turn.question.facts.lines)
         if faults := self._support(draft.text, known, turn.language, facts).faults:
             return draft.model_copy(update={"unsupported": faults})
         data = inquiry_data(turn) | {"sources": sources, "reply": draft.text}
         found = self._call(Assessment, prompt("evaluate"), data, turn.meter)
         evaluation = Evaluation(**found.model_dump())
-        more = [notice("more", turn.language, url=link) for link in links[:1] if link not in draft.text]
+        more = [turn.say("more", url=link) for link in links[:1] if link not in draft.text]
         update = {"text": "\n\n".join([draft.text, *more]), "evaluation": evaluation, "unsupported": _faults(found)}
         return draft.model_copy(update=update | {"score": _score(turn, draft, evaluation)})
 

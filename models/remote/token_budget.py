@@ -25,7 +25,7 @@ def said(text: str, most: int) -> str:
 
 
 def quoted(passage: Passage) -> str:
-    return f"{passage.source.title}\n{passage.text}"
+    return f"{passage.label}\n{passage.text}"
 
 
 def affordable(passages: list[Passage], facts: list[str]) -> list[Passage]:

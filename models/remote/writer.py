@@ -2,7 +2,7 @@
 
 import re
 
-from tierone.domain.conversation.drafts import Draft
+from tierone.domain.conversation.drafts import Draft, citable
 from tierone.domain.conversation.tone import touches
 from tierone.domain.conversation.turn import Turn
 from tierone.domain.errors import ModelFailed
@@ -25,20 +25,26 @@ class RemoteWriter:
 
     def draft(self, turn: Turn) -> Draft | None:
         """A passage that is too long to be rewritten within a turn's tokens is quoted whole."""
-        if turn.question.passages and not affordable(turn.question.passages, turn.question.facts.lines):
+        passages = citable(turn.question.passages, self._rules)
+        if passages and not affordable(passages, turn.question.facts.lines):
             return self._local.draft(turn)
         return or_local(turn.meter, lambda: self._draft(turn), lambda: self._local.draft(turn))
 
     def _draft(self, turn: Turn) -> Draft | None:
         given = {
             f"S{number}": one
-            for number, one in enumerate(affordable(turn.question.passages, turn.question.facts.lines), 1)
+            for number, one in enumerate(
+                affordable(citable(turn.question.passages, self._rules), turn.question.facts.lines), 1
+            )
         }
         needs_no_source = turn.question.facts.confidence or turn.question.intent.is_upset
         if not (given or needs_no_source):
             return None
         data = inquiry_data(turn) | {
-            "tone": [touch.instruction for touch in touches(turn, self._rules)],
+            "tone": [
+                *["Be formal."] * (turn.voice.tone == "formal"),
+                *(one.instruction for one in touches(turn, self._rules)),
+            ],
             "approaches": [said(pattern.approach, ASIDE) for pattern in turn.question.patterns],
             "sources": {name: quoted(passage) for name, passage in given.items()},
         }

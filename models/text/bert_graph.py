@@ -44,7 +44,7 @@ def encoder_graph(tensor: Callable[[str], NDArray[np.float32]], config: dict[str
         state = added(attended, state, f"{layer}.attention.output")
         state = added(apply("Gelu", dense(state, f"{layer}.intermediate.dense")), state, f"{layer}.output")
 
-    shape = [1, "tokens", config["hidden_size"]]
+    shape: list[str | int] = [1, "tokens", config["hidden_size"]]
     ends = ([helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)] for name in ("embedded", state))
     versions = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
     graph = helper.make_graph(nodes, "bert", next(ends), next(ends), constants)

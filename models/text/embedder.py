@@ -1,5 +1,6 @@
 """Sentence vectors from a small transformer, through ONNX Runtime."""
 
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
@@ -36,6 +37,12 @@ class Embedder:
 
     def embed(self, text: str) -> Vectors:
         return self.start(text).result()
+
+    def knows(self, word: str) -> bool:
+        """Whether a word, or the one that it is a form of, is common enough to be one token."""
+        bare = re.sub(r"(?:s|ed|ing)$", "", word)
+        forms = {word, bare, f"{bare}e", re.sub(r"(.)\1$", r"\1", bare)} if bare != word else {word}
+        return any(len(self._tokenizer.encode(form, padding=None).ids) == 3 for form in forms)
 
     def embed_all(self, texts: Sequence[str]) -> Vectors:
         """On threads of their own, so that no turn queues behind an ingest."""

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 from safetensors import safe_open
@@ -42,10 +42,12 @@ class CrossEncoder:
         self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
         self._threads = ThreadPoolExecutor(THREADS, "reranker")
         self.fingerprint = fingerprint_of(weights)
+        # A follow-up is ranked twice, with and without the question before it.
+        self._remembered = lru_cache(maxsize=256)(self._score)
 
     def scores(self, question: str, texts: Sequence[str]) -> list[float]:
         """Gives the log odds that each text answers."""
-        return list(self._threads.map(partial(self._score, question), texts))
+        return list(self._threads.map(partial(self._remembered, question), texts))
 
     def _score(self, question: str, text: str) -> float:
         asked, read = (

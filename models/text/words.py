@@ -20,7 +20,9 @@ _NGRAM_TEXT_LENGTH = 1_000
 
 _WORD = re.compile(r"[^\W_]+")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!^\d\.)(?<!^\d\d\.)\s+|\s*\n\s*", re.M)
-_NEGATION = re.compile(r"(?i)\b(?:not|no|never|cannot|unable|neither|non|dont|cant|wont)\b|n['’]t\b")
+_NEGATION = re.compile(
+    r"(?i)\b(?:not|no|never|cannot|unable|neither|non|(?:do|does|did|is|are|was|has|have|ca|wo|could)nt)\b|n['’]t\b"
+)
 _STEMMER = Stemmer.Stemmer("english")
 _STEMMER_LOCK = threading.Lock()
 _TERMS = FeatureHasher(TERM_BUCKETS, alternate_sign=False, dtype=np.float32)
@@ -44,9 +46,24 @@ def pack(pieces: Iterable[str], length: int) -> list[str]:
     return packed
 
 
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def names_in(text: str) -> set[str]:
+    """Gives the words that are used as the name of a thing: with a capital, after a word such as "the" or "on"."""
+    return set(re.findall(r"\b(?i:the|my|your|on|for|with) ([A-Z][^\W\d_]{2,29})\b(?! [A-Z][a-z])", text))
+
+
+def runs_of(text: str) -> set[tuple[str, ...]]:
+    """Gives each three words in a row, by which a copy or a quotation is told from a text on the same topic."""
+    words = words_of(text)
+    return set(zip(words, words[1:], words[2:], strict=False))
+
+
 def terms(text: str) -> list[str]:
     """The stems of the words that carry meaning."""
-    words = [word for word in _WORD.findall(text.lower()) if word not in ENGLISH_STOP_WORDS]
+    words = [word for word in words_of(text) if word not in ENGLISH_STOP_WORDS]
     with _STEMMER_LOCK:
         return list(_STEMMER.stemWords(words))
 

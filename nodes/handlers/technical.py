@@ -1,4 +1,4 @@
-"""Faults: the next thing to try, and never one that this issue has had already."""
+"""Faults: the next thing to try, and never one that an earlier sitting on this issue has had."""
 
 from tierone.domain.conversation.turn import Turn
 from tierone.nodes.services import Services
@@ -7,4 +7,4 @@ from tierone.nodes.state import State, with_question
 
 def handle(turn: Turn, services: Services) -> State:
     attempts = turn.question.issue.attempts if turn.question.issue else []
-    return with_question(turn, skip=[attempt.source_id for attempt in attempts if attempt.source_id])
+    return with_question(turn, skip=services.sections.ruled_out([one for one in attempts if one not in turn.sent]))

@@ -8,10 +8,11 @@ from tierone.domain.pagination import Page
 from tierone.domain.policy.controls import Automation
 from tierone.domain.policy.thresholds import Threshold
 from tierone.domain.records.api_keys import ApiKey, NewApiKey, Scope
+from tierone.domain.settings.voice import Voice
 from tierone.server.api.parameters import Id
 from tierone.server.middleware.auth import ADMIN, TheDesk
 
-router = APIRouter(prefix="/v1", tags=["steering"])
+router = APIRouter(prefix="/v1", tags=["controls"])
 
 
 class Pin(BaseModel):
@@ -48,6 +49,23 @@ def get_automation(desk: TheDesk) -> Automation:
 def change_automation(desk: TheDesk, change: Automation) -> Automation:
     """Set the error budget or draft-only mode. This wins over the settings."""
     return desk.controls.set_automation(change)
+
+
+@router.get("/voice")
+def get_voice(desk: TheDesk) -> Voice:
+    return desk.controls.voice()
+
+
+@router.put("/voice", dependencies=ADMIN)
+def set_voice(desk: TheDesk, voice: Voice) -> Voice:
+    """Set the names, the signature, the tone and the reworded notices. This wins over the settings."""
+    return desk.controls.set_voice(voice)
+
+
+@router.delete("/voice", dependencies=ADMIN)
+def reset_voice(desk: TheDesk) -> Voice:
+    """The settings count again."""
+    return desk.controls.set_voice(None)
 
 
 @router.get("/keys", dependencies=ADMIN)

@@ -1,7 +1,12 @@
 """Reviews, proposals and gaps."""
 
-from fastapi import APIRouter
+from typing import Annotated
 
+from fastapi import APIRouter, Query
+from pydantic import Field
+
+from tierone.domain.conversation.inquiry import Suggestion
+from tierone.domain.fields import Text
 from tierone.domain.learning.teaching import Approval, Gap, Judgement, Proposal, Review
 from tierone.domain.pagination import PAGE_SIZE, Page
 from tierone.domain.policy.budget import Budget
@@ -36,6 +41,20 @@ def approve_proposal(desk: TheDesk, id: Id, approval: Approval | None = None) ->
 @router.post("/proposals/{id}/reject")
 def reject_proposal(desk: TheDesk, id: Id) -> Proposal:
     return desk.teaching.reject(id)
+
+
+class FoundSection(Suggestion):
+    id: str
+    chance: float = Field(description="That these words answer the question.")
+
+
+@router.get("/sections")
+def search_sections(
+    desk: TheDesk, q: Annotated[Text, Query()], k: Annotated[int, Query(ge=1, le=12)] = 5
+) -> Page[FoundSection]:
+    """The best `k` sections, with no floor. Their ids go in `section_ids`."""
+    found = desk.knowledge.passages(q)[:k]
+    return Page(items=[FoundSection(**dict(one.suggestion), id=one.section_id, chance=one.chance) for one in found])
 
 
 @router.get("/gaps")

@@ -59,6 +59,12 @@ def resolve_ticket(desk: TheDesk, caller: Staff, id: Id, resolution: Resolution)
     return desk.queue.resolve(id, resolution, caller.name)
 
 
+@router.post("/{id}/hand-back")
+def hand_back_ticket(desk: TheDesk, id: Id) -> Ticket:
+    """Close the ticket without resolving its issues, so that the agent answers again."""
+    return desk.queue.hand_back(id)
+
+
 @router.get("/{id}/notes")
 def list_notes(desk: TheDesk, id: Id) -> Page[Note]:
     return Page(items=desk.queue.notes(id))

@@ -5,10 +5,10 @@ from pydantic import BaseModel
 
 from tierone.channels.mail.received import Mail
 from tierone.desk.desk import Desk
-from tierone.domain.conversation.inquiry import Citation
+from tierone.domain.conversation.drafts import Passage
 from tierone.domain.errors import Refused
 from tierone.domain.fields import Text
-from tierone.domain.records.tickets import Resolution, TicketChange
+from tierone.domain.records.tickets import Resolution, Ticket, TicketChange, is_the_draft
 from tierone.domain.records.views import CaseView
 from tierone.server.api.parameters import Id
 from tierone.server.console.render import NamedSources, Typed, done, is_refresh, parsed, render
@@ -17,7 +17,7 @@ from tierone.server.middleware.auth import Staff, TheDesk
 
 router = APIRouter(prefix="/console")
 
-_SUGGESTED = 3
+_SUGGESTED = 4
 
 
 class _Note(BaseModel):
@@ -38,7 +38,7 @@ def issue_page(request: Request, desk: TheDesk, id: Id) -> Response:
         "console/case.html",
         case=case,
         ticket=ticket,
-        suggested=[] if is_refresh(request) else _suggested(desk, case),
+        suggested={} if is_refresh(request) else _suggested(desk, case, ticket),
         line=desk.controls.budget().line,
         staff=[member.name for member in desk.staff.all()],
         categories=list(desk.settings.all_categories),
@@ -83,10 +83,24 @@ def resolve_ticket(
     return done(request, "/console", "Sent and resolved." if resolution.response else "Resolved.")
 
 
+@router.post("/tickets/{id}/hand-back")
+def hand_back_ticket(request: Request, desk: TheDesk, id: Id, form: Typed) -> Response:
+    if form.get("response", "").strip():
+        draft = desk.queue.get(id).draft
+        if not is_the_draft(draft, form["response"]):
+            raise Refused("Send or clear your reply first. Handing back sends nothing.")
+    desk.queue.hand_back(id)
+    return done(request, "/console", "Handed back. The agent answers again.")
+
+
 @router.post("/issues/{id}/take-over")
 def take_over_issue(request: Request, desk: TheDesk, caller: Staff, id: Id, form: Typed) -> Response:
     ticket = desk.issues.take_over(id, caller.name, _response(form) if "response" in form else None)
-    return done(request, f"/console/tickets/{ticket.id}", "It is yours. The agent will not answer on it.")
+    return done(
+        request,
+        f"/console/tickets/{ticket.id}",
+        "It is yours. The agent stays silent until you resolve it or hand it back.",
+    )
 
 
 @router.post("/issues/{id}/resolve")
@@ -101,15 +115,17 @@ def _response(form: dict[str, str]) -> str:
     return response
 
 
-def _resolution(form: dict[str, str], named: list[str] | None) -> Resolution:
-    response = _response(form) if "send" in form else None
-    return parsed(Resolution, {"response": response, "source_ids": named, "successful": "one_off" not in form})
+def _resolution(form: dict[str, str], named: dict[str, dict[str, object]]) -> Resolution:
+    response, whole = _response(form) if "send" in form else None, named.pop("", {})
+    return parsed(Resolution, {"response": response, **whole, "issues": named, "successful": "one_off" not in form})
 
 
-def _suggested(desk: Desk, case: CaseView) -> list[Citation]:
-    """The draft's sources while they exist, and then the nearest others."""
-    drafted = case.ticket.draft.sources if case.ticket and case.ticket.draft else []
-    held = {one.id for one in desk.knowledge.titles()} if drafted else set()
-    nearest = desk.search(case.issue.question, _SUGGESTED) if case.issue.question else []
-    sources = {one.id: one for one in [*(one for one in drafted if one.id in held), *nearest]}
-    return list(sources.values())[: max(_SUGGESTED, len(drafted))]
+def _suggested(desk: Desk, case: CaseView, ticket: Ticket | None) -> dict[str, list[Passage]]:
+    """For each issue, the sections that were nearest when it was handed over, and then those that are nearest now."""
+    asked = [(one.issue_id, one.inquiry, one.sections) for one in ticket.issues] if ticket else []
+    suggested = {}
+    for issue_id, question, stored in asked or [(case.issue.id, case.issue.question, [])]:
+        held = [*filter(None, (desk.knowledge.section(one.section.id) for one in stored if one.section))]
+        found = desk.knowledge.passages(question, rerank=False) if question and len(held) < _SUGGESTED else []
+        suggested[issue_id] = list({one.section_id: one for one in [*held, *found]}.values())[:_SUGGESTED]
+    return suggested

@@ -7,6 +7,8 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query, Request, Response
 
+from tierone.domain.conversation.drafts import citable
+from tierone.domain.conversation.offers import likely
 from tierone.domain.fields import Line, Name
 from tierone.domain.learning.sources import Source
 from tierone.domain.pagination import Page
@@ -31,6 +33,7 @@ def knowledge_page(
 ) -> Response:
     titles, words, end = desk.knowledge.titles(), q.casefold().split(), cursor + _SHOWN
     found = [one for one in titles if all(word in f"{one.title} {one.id}".casefold() for word in words)]
+    nearest = desk.knowledge.passages(question) if question else []
     found.sort(key=lambda one: one.title.casefold())
     return render(
         request,
@@ -39,8 +42,9 @@ def knowledge_page(
         total=len(titles),
         page=Page(items=found[cursor:end], next=str(end) if len(found) > end else None),
         question=question,
-        nearest=desk.search(question) if question else [],
-        passages=desk.knowledge.passages(question) if question else [],
+        nearest=nearest[:5],
+        passages=citable(nearest, desk.settings),
+        offered=likely(nearest, (), desk.settings.offer_floor) if desk.settings.offers else [],
         budget=desk.controls.budget(),
         limits=f"{MAX_FILES} files and {MAX_UPLOAD // 1024**2} MB",
     )

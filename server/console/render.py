@@ -1,5 +1,6 @@
 """What every page of the console shares: its frame, and how a form is answered."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar
 from urllib.parse import quote, unquote, urlencode
@@ -10,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from tierone.desk.desk import Desk
 from tierone.domain.errors import Refused
-from tierone.domain.fields import explain, storable
+from tierone.domain.fields import explain
 from tierone.server.templating import html
 
 Record = TypeVar("Record", bound=BaseModel)
@@ -32,7 +33,7 @@ def render(request: Request, template: str, status: int = 200, **context: object
         "me": session.member,
         "csrf": session.csrf,
         "pulse": desk.views.pulse(),
-        "company": desk.settings.company,
+        "company": desk.engine.policy.voice.company,
         "now": desk.clock(),
         "zone": desk.settings.time_zone,
         "flash": flash and unquote(flash),
@@ -75,10 +76,17 @@ def parsed(record: type[Record], fields: Mapping[str, Any]) -> Record:
         raise Refused(explain(error)) from None
 
 
-async def _named_sources(request: Request) -> list[str] | None:
-    """From `ui.source_picker`. Empty means that no source answers it, and nothing that it is not known."""
+async def _named(request: Request) -> dict[str, dict[str, object]]:
+    """From `ui.section_picker`: a `Naming`'s fields by the issue's id, which is empty for a lone picker."""
     form = await request.form()
-    return [str(storable(one)) for one in form.getlist("source")] or ([] if "no_source" in form else None)
+    named: dict[str, dict[str, object]] = defaultdict(dict)
+    for name in form:
+        field, _, issue_id = name.partition(":")
+        if field in ("source", "section"):
+            named[issue_id][f"{field}_ids"] = [str(one) for one in form.getlist(name)]
+        elif field == "no_source":
+            named[issue_id].setdefault("source_ids", [])
+    return named
 
 
-NamedSources = Annotated[list[str] | None, Depends(_named_sources)]
+NamedSources = Annotated[dict[str, dict[str, object]], Depends(_named)]

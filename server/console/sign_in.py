@@ -101,5 +101,5 @@ def _enter(request: Request, desk: Desk, member: Member, response: Response) -> 
 
 
 def _form(desk: Desk, following: str, name: str = "", problem: str = "", status: int = 200) -> Response:
-    context = {"company": desk.settings.company, "has_staff": bool(desk.staff.all())}
+    context = {"company": desk.controls.voice().company, "has_staff": bool(desk.staff.all())}
     return html("console/sign_in.html", context | {"next": following, "name": name, "problem": problem}, status)

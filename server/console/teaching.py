@@ -16,12 +16,18 @@ _SHOWN = 20
 @router.get("/reviews")
 def reviews_page(request: Request, desk: TheDesk, cursor: Cursor = None) -> Response:
     page = desk.teaching.reviews(cursor, _SHOWN)
-    return render(request, "console/reviews.html", page=page, budget=desk.controls.budget())
+    return render(
+        request,
+        "console/reviews.html",
+        page=page,
+        nearest={one.id: desk.teaching.nearest(one.id) for one in page.items},
+        budget=desk.controls.budget(),
+    )
 
 
 @router.post("/reviews/{id}")
 def judge_review(request: Request, desk: TheDesk, id: Id, form: Typed, named: NamedSources) -> Response:
-    review = desk.teaching.judge(id, parsed(Judgement, {"correct": form.get("correct"), "source_ids": named}))
+    review = desk.teaching.judge(id, parsed(Judgement, {"correct": form.get("correct"), **named[""]}))
     describe(request, correct=review.correct)
     return done(request, "/console/reviews", "Marked as right." if review.correct else "Marked as wrong.")
 

@@ -11,7 +11,15 @@ from tierone.domain.records.customers import customer_id
 from tierone.server.middleware.auth import READING, Staff, TheDesk
 
 # These change nothing, or write a fuller entry themselves.
-_UNRECORDED = {"search_list", "summarise_customer", "add_staff", "change_staff", "remove_staff", "change_password"}
+_UNRECORDED = {
+    "search_list",
+    "preview_voice",
+    "summarise_customer",
+    "add_staff",
+    "change_staff",
+    "remove_staff",
+    "change_password",
+}
 _EXPORTS = {"export_customer", "get_conversation"}
 # From an API key these are the customers' own traffic, which would bury what staff did.
 _TRAFFIC = {"/v1/mail", "/v1/interactions", "/escalate/{email}", "/v1/issues/{id}/feedback"}

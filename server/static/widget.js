@@ -11,11 +11,16 @@
     button.unread::after { content: ""; position: absolute; top: 0; right: 0; width: 12px; height: 12px;
       border: 2px solid #fff; border-radius: 50%; background: #d93025; }
     svg { width: 28px; fill: none; stroke: currentColor; stroke-width: 1.6; stroke-linecap: round; stroke-linejoin: round; }
+    p { position: fixed; right: 20px; bottom: 88px; z-index: 2147483001; margin: 0; padding: 10px 14px; border-radius: 10px;
+      background: #fff; color: #222; box-shadow: 0 6px 20px #0004; font: 14px system-ui, sans-serif; }
+    iframe:not(.ready) { visibility: hidden; }
     iframe { position: fixed; right: 20px; bottom: 88px; z-index: 2147483001; width: 390px;
       height: min(640px, 100dvh - 108px); border: 0; border-radius: 16px; background: #fff; box-shadow: 0 10px 40px #0004; }
     @media (max-width: 480px) { iframe.ready { inset: 0; width: 100%; height: 100%; border-radius: 0; } }`;
   const SHAPES = { closed: "M5 4h10a2 2 0 0 1 2 2v6a2 2 0 0 1-2 2H8l-4 3v-3.3A2 2 0 0 1 3 12V6a2 2 0 0 1 2-2z", open: "M5 8l5 5 5-5" };
 
+  // The chat's name for each thing that it remembers, and its key here.
+  const KEPT = { guest: "token", ended: "ended", typed: "typed" };
   const memory = new Map();
   function stored(name, ...value) {
     const key = `tierone:${server}:${name}`;
@@ -34,6 +39,7 @@
   const drawn = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
   const shape = button.appendChild(drawn("svg")).appendChild(drawn("path"));
   const frame = Object.assign(document.createElement("iframe"), { title: "Support chat", src: `${server}/chat?embedded=true` });
+  const failure = Object.assign(document.createElement("p"), { textContent: "The chat is not available on this site.", role: "alert" });
   // A sheet that is made this way passes the site's own content security policy.
   root.adoptedStyleSheets = [new CSSStyleSheet()];
   root.adoptedStyleSheets[0].replaceSync(STYLE);
@@ -43,7 +49,7 @@
   function draw() {
     if (open && latest) stored("read", latest);
     const unread = Boolean(latest) && latest !== stored("read");
-    frame.hidden = !open;
+    frame.hidden = failure.hidden = !open;
     button.className = unread ? "unread" : "";
     button.ariaExpanded = String(open);
     button.ariaLabel = open ? "Hide the chat" : unread ? "Chat with support: a new reply" : "Chat with support";
@@ -52,11 +58,12 @@
 
   function update() {
     const token = signed ?? stored("token");
+    const kept = Object.fromEntries(Object.entries(KEPT).map(([name, key]) => [name, stored(key)]));
     // Until there may be a reply to wait for, the site loads nothing more.
-    if (!frame.isConnected && (open || (token && stored("used")))) root.append(frame);
+    if (!frame.isConnected && !failure.isConnected && (open || (token && stored("used")))) root.append(frame);
     if (open) stored("used", "yes");
     draw();
-    if (frame.className) frame.contentWindow.postMessage({ token, signed: Boolean(signed), open }, server);
+    if (frame.className) frame.contentWindow.postMessage({ kept, signed, open }, server);
   }
 
   function toggle(wanted) {
@@ -66,13 +73,23 @@
 
   addEventListener("message", ({ source, origin, data }) => {
     if (origin !== server || source !== frame.contentWindow) return;
-    if ("token" in data) stored("token", data.token);
+    for (const [name, value] of Object.entries(data.keep ?? {})) stored(KEPT[name], value);
     if ("latest" in data) latest = data.latest;
     if (data.ready) frame.className = "ready";
+    if (data.ready) failure.remove();
     if (data.close) button.focus();
     if (data.ready || data.close) toggle(open && !data.close);
     else draw();
   });
+  // A frame that the browser has refused loads too, but never says that it is ready.
+  frame.onload = () =>
+    setTimeout(() => {
+      if (frame.className) return;
+      root.append(failure);
+      console.error(`Tierone: the chat did not start. Add "${location.origin}" to chat_sites (TIERONE_CHAT_SITES) at ${server}, and allow that address in this site's frame-src.`);
+    }, 2000);
+  // Another tab may begin or end the conversation.
+  addEventListener("storage", ({ key }) => [KEPT.guest, KEPT.ended].some((name) => key === `tierone:${server}:${name}`) && update());
   button.onclick = () => toggle(!open);
 
   window.Tierone = {

@@ -3,8 +3,10 @@
 from sqlalchemy import exists, select
 
 from tierone.domain.conversation.inquiry import Reply
+from tierone.domain.conversation.trace import Trace
 from tierone.domain.records.chat import Visitor
 from tierone.domain.records.customers import customer_id, visitor_id
+from tierone.stores.access.staff_tables import StaffRow
 from tierone.stores.mail.mail_tables import PresenceRow
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.shared import insert
@@ -24,10 +26,17 @@ def visible(session: Transaction, visitor: Visitor) -> list[MessageRow]:
     return list(session.scalars(query.order_by(MessageRow.seq.desc()).limit(_LINES)))[::-1]
 
 
-def answers_to(session: Transaction, asked: list[MessageRow]) -> dict[str | None, Reply]:
+def answers_to(session: Transaction, asked: list[MessageRow]) -> dict[str, tuple[Reply, Trace]]:
     """Gives the agent's replies to these messages, by the id of the message that holds each."""
-    sent = select(TurnRow.reply_message_id, TurnRow.reply).where(TurnRow.message_id.in_([one.id for one in asked]))
-    return {key: Reply.model_validate(reply) for key, reply in session.execute(sent) if key}
+    sent = select(TurnRow.reply_message_id, TurnRow.reply, TurnRow.trace)
+    rows = session.execute(sent.where(TurnRow.message_id.in_([one.id for one in asked])))
+    return {key: (Reply.model_validate(reply), Trace.model_validate(trace or {})) for key, reply, trace in rows if key}
+
+
+def members_among(session: Transaction, said: list[MessageRow]) -> set[str]:
+    """Gives those of the authors who are members of staff."""
+    authors = {one.author for one in said if one.role == "staff"}
+    return set(session.scalars(select(StaffRow.name).where(StaffRow.name.in_(authors)))) if authors else set()
 
 
 def note_presence(session: Transaction, owner: str) -> None:

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import bindparam, func, select, update
+from sqlalchemy import bindparam, select, update
 
 from tierone.domain.errors import NotFound
 from tierone.domain.records.customers import Context, Profile, customer_id, visitor_id
@@ -10,7 +10,7 @@ from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.shared import insert
 from tierone.stores.sql.tables import CustomerRow, IssueRow, TicketRow
 
-_OPEN_TICKETS = select(func.count()).where(TicketRow.customer_id == bindparam("owner"), TicketRow.is_open())
+_OPEN_TICKETS = select(TicketRow.created_at).where(TicketRow.customer_id == bindparam("owner"), TicketRow.is_open())
 _RECENT_ISSUES = (
     select(IssueRow.category, IssueRow.last_at)
     .where(IssueRow.customer_id == bindparam("owner"))
@@ -66,15 +66,16 @@ def save_profile(session: Transaction, key: str, profile: Profile) -> None:
     session.execute(update(CustomerRow).where(CustomerRow.id == key).values(profile=profile.model_dump(mode="json")))
 
 
-def context(session: Transaction, row: CustomerRow, at: datetime) -> Context:
+def context(session: Transaction, row: CustomerRow, at: datetime, sitting_since: datetime | None = None) -> Context:
     profile = profile_of(row) or Profile()
     recent = session.execute(_RECENT_ISSUES, {"owner": row.id}).all()
-    open_tickets = session.scalar(_OPEN_TICKETS, {"owner": row.id}) if recent else 0
+    opened = session.scalars(_OPEN_TICKETS, {"owner": row.id}).all() if recent else []
     return Context(
         name=profile.name,
         vip=profile.vip,
         tenure_days=max((at.date() - (profile.customer_since or row.first_seen_at.date())).days, 0),
-        open_tickets=open_tickets or 0,
+        open_tickets=len(opened),
+        earlier_tickets=sum(moment < (sitting_since or at) for moment in opened),
         days_since_last_contact=max((at - recent[0].last_at).days, 0) if recent else None,
         earlier_categories=list(dict.fromkeys(issue.category for issue in recent)),
     )

@@ -65,7 +65,7 @@ def candidates(session: Transaction, message: Incoming, rules: Rules) -> list[Is
     owner = message.customer_id
     rows = list(session.scalars(_LATEST, {"owner": owner}))
     if len(rows) == _CANDIDATES:
-        with_staff = select(TicketRow.issue_id).where(TicketRow.customer_id == owner, TicketRow.is_open())
+        with_staff = select(TicketRow.issue_id).where(TicketRow.customer_id == owner, TicketRow.status != "resolved")
         wanted = [*session.scalars(with_staff.limit(_CANDIDATES)), message.issue_id, message.thread_issue_id]
         older = session.scalars(select(IssueRow).where(IssueRow.id.in_(wanted)))
         rows += [row for row in older if row not in rows and row.customer_id == owner]

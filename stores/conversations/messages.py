@@ -8,7 +8,7 @@ from tierone.domain.conversation.turn import Incoming, Line
 from tierone.domain.records.customers import Message, Role, new_id
 from tierone.stores.delivery import outbox
 from tierone.stores.sql.database import Transaction
-from tierone.stores.sql.tables import MessageRow
+from tierone.stores.sql.tables import MessageRow, TurnRow
 
 WINDOW = 20
 _LINE_LENGTH = 4_000
@@ -59,7 +59,15 @@ def caught_up(session: Transaction, customer_id: str, window: list[Line]) -> lis
 
 def line_of(message: MessageRow | Incoming, role: str) -> Line:
     kind = "human" if role == "customer" else "ai"
-    return Line(id=message.id, seq=message.seq, role=role, type=kind, content=message.text[:_LINE_LENGTH])
+    return Line(
+        id=message.id,
+        seq=message.seq,
+        role=role,
+        type=kind,
+        content=message.text[:_LINE_LENGTH],
+        channel=message.channel,
+        sent_at=message.sent_at,
+    )
 
 
 def of_customer(session: Transaction, customer_id: str, latest: int | None = None) -> list[Message]:
@@ -71,6 +79,19 @@ def of_customer(session: Transaction, customer_id: str, latest: int | None = Non
 def of_issue(session: Transaction, issue_id: str, role: Role) -> list[MessageRow]:
     query = select(MessageRow).where(MessageRow.issue_id == issue_id, MessageRow.role == role)
     return list(session.scalars(query.order_by(MessageRow.seq)))
+
+
+def answers_on(session: Transaction, issue_id: str) -> list[MessageRow]:
+    """Gives what staff wrote on the issue and what the agent answered, without its notices."""
+    answered = (
+        select(TurnRow.reply_message_id)
+        .join(TurnRow.message)
+        .where(MessageRow.issue_id == issue_id, TurnRow.type.in_(["automated", "picked"]))
+    )
+    is_answer = (MessageRow.role == "staff") | MessageRow.id.in_(session.scalars(answered).all())
+    return list(
+        session.scalars(select(MessageRow).where(MessageRow.issue_id == issue_id, is_answer).order_by(MessageRow.seq))
+    )
 
 
 def last_seq(session: Transaction, issue_id: str) -> int:

@@ -27,6 +27,7 @@ def accept(
     for_staff: dict[str, str] | None = None,
     wants_person: bool = False,
     has_unread: bool = False,
+    sender_name: str | None = None,
 ) -> TurnRow:
     """Keep the message before any model sees it. A known `message_id` gives its first turn back."""
     sent_at = time_of(inquiry.sent_at, session.now)
@@ -37,7 +38,14 @@ def accept(
         if first := session.scalar(known):
             return first
     message = messages.add(
-        session, customer.id, "customer", inquiry.text, inquiry.channel, sent_at=sent_at, subject=inquiry.subject
+        session,
+        customer.id,
+        "customer",
+        inquiry.text,
+        inquiry.channel,
+        sent_at=sent_at,
+        subject=inquiry.subject,
+        author=sender_name,
     )
     row = TurnRow(
         message=message,
@@ -78,6 +86,7 @@ def incoming(row: TurnRow, customer: CustomerRow) -> Incoming:
         verified=customer.verified,
         text=message.text,
         subject=message.subject,
+        sender_name=message.author,
         channel=message.channel,
         sent_at=message.sent_at,
         issue_id=message.issue_id,
@@ -98,7 +107,7 @@ def claim(session: Transaction, message: Incoming) -> TurnRow:
 
 
 def finish(
-    session: Transaction, row: TurnRow, reply: Reply, trace: Trace, meter: Meter, settings: Settings
+    session: Transaction, row: TurnRow, reply: Reply, trace: Trace, meter: Meter, settings: Settings, *, picked: bool
 ) -> list[Line]:
     """Stores the outcome, and gives the lines that it adds to the conversation."""
     asked, said = row.message, []
@@ -116,7 +125,8 @@ def finish(
         row.reply_message_id = answer.id
         outbox.publish(session, "reply.sent", answer.id)
         said.append(answer)
-    row.type, row.reply, row.trace = reply.type, reply.model_dump(mode="json"), trace.model_dump(mode="json")
+    row.type = "picked" if picked and trace.answered else reply.type
+    row.reply, row.trace = reply.model_dump(mode="json"), trace.model_dump(mode="json")
     row.seconds, row.tokens = time.monotonic() - meter.started, meter.input_tokens + meter.output_tokens
     row.cost = (meter.input_tokens * settings.input_price + meter.output_tokens * settings.output_price) / 1e6
     session.flush()

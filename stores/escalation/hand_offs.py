@@ -20,14 +20,24 @@ def hand_over(
     threshold: int,
     at: datetime,
     waived: Sequence[str] = (),
+    joins: TicketRow | None = None,
 ) -> tuple[TicketRow, DecisionRow | None]:
-    """Saves the issue as staff's and logs the decision. The issue's open ticket is made if there is none."""
-    issues.save(session, customer_id, issue.model_copy(update={"status": "with_staff", "resolved_at": None}))
+    """Saves the issue as staff's and logs the decision. The issue's open ticket is made if there is none.
+
+    With `joins`, the new row becomes a part of that ticket.
+    """
+    issues.save(
+        session, customer_id, issue.model_copy(update={"status": "with_staff", "resolved_at": None, "offer": None})
+    )
     decision = decisions.decide(session, issue, "escalated", threshold, at, waived) if issue.contact_count else None
     if issue.status == "with_staff" and (ticket := tickets.latest(session, issue.id)):
         return ticket, decision
     ticket = tickets.new(customer_id, issue, hand_off, at)
     ticket.after_seq = messages.last_seq(session, issue.id)
     session.add(ticket)
-    outbox.publish(session, "ticket.created", ticket.id)
+    if joins:
+        ticket.joined_to, ticket.status = joins.id, "joined"
+        tickets.customer_wrote(joins, hand_off.priority, list(hand_off.reasons))
+    else:
+        outbox.publish(session, "ticket.created", ticket.id)
     return ticket, decision

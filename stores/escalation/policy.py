@@ -9,6 +9,7 @@ from tierone.domain.policy.budget import Budget, fit_budget
 from tierone.domain.policy.controls import Controls
 from tierone.domain.policy.thresholds import Threshold, learned_threshold
 from tierone.domain.settings.rule_settings import Rules
+from tierone.domain.settings.voice import Voice
 from tierone.stores.escalation import decisions
 from tierone.stores.learning import verdicts
 from tierone.stores.sql import shared
@@ -44,6 +45,10 @@ class Policy:
             with self._db.read() as session:
                 known[key] = learned_threshold(category, decisions.holds(session, category, self.rules), self.rules)
         return known[key]
+
+    @property
+    def voice(self) -> Voice:
+        return Voice.model_construct(**{name: getattr(self.rules, name) for name in Voice.model_fields})
 
     def is_draft_only(self, category: str) -> bool:
         mode = self.rules.draft_only

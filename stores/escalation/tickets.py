@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam, func, select
+from sqlalchemy.orm import selectinload
 
-from tierone.domain.conversation.drafts import Draft, Writer
+from tierone.domain.conversation.drafts import Draft, Passage, Writer
 from tierone.domain.conversation.inquiry import Priority
 from tierone.domain.conversation.intent import Intent
 from tierone.domain.conversation.issues import Issue
@@ -15,7 +16,7 @@ from tierone.domain.pagination import Page
 from tierone.domain.policy.escalation import PRIORITIES
 from tierone.domain.policy.wait_times import Wait, estimate_wait
 from tierone.domain.records.customers import new_id
-from tierone.domain.records.tickets import Ticket, TicketStatus
+from tierone.domain.records.tickets import Ticket, TicketIssue, TicketStatus
 from tierone.domain.settings.rule_settings import Rules
 from tierone.stores.conversations import customers
 from tierone.stores.sql.database import Transaction
@@ -23,6 +24,7 @@ from tierone.stores.sql.paging import page
 from tierone.stores.sql.tables import TicketRow
 
 _BAND = 10**17
+_NEAREST = 4
 _RECENT = timedelta(days=14)
 _LAST_ANSWERED = (
     select(TicketRow.created_at, TicketRow.answered_at)
@@ -37,11 +39,16 @@ def ticket_of(row: TicketRow) -> Ticket:
     customer = row.customer
     own = {name: getattr(row, name) for name in Ticket.model_fields if hasattr(row, name)}
     writer = {"email": customer.email, "verified": customer.verified, "conversation_id": customer.conversation_id}
-    return Ticket.model_validate(own | writer | {"reasons": row.reasons.split()})
+    own_issues = [
+        {name: getattr(one, name) for name in TicketIssue.model_fields if name != "sections"}
+        | {"sections": one.nearest or []}
+        for one in [row, *row.joined]
+    ]
+    return Ticket.model_validate(own | writer | {"reasons": row.reasons.split(), "issues": own_issues})
 
 
 def get(session: Transaction, ticket_id: str) -> TicketRow:
-    if row := session.scalar(select(TicketRow).where(TicketRow.id == ticket_id)):
+    if row := session.scalar(select(TicketRow).where(TicketRow.id == ticket_id, TicketRow.joined_to.is_(None))):
         return row
     raise NotFound(f"There is no ticket {ticket_id}.")
 
@@ -58,6 +65,25 @@ def latest(session: Transaction, issue_id: str) -> TicketRow | None:
     return session.scalar(
         select(TicketRow).where(TicketRow.issue_id == issue_id).order_by(TicketRow.seq.desc()).limit(1)
     )
+
+
+def lead_of(session: Transaction, row: TicketRow) -> TicketRow:
+    """Gives the ticket that staff see: the one that this row joined, or else the row itself."""
+    return (session.scalar(select(TicketRow).where(TicketRow.id == row.joined_to)) if row.joined_to else None) or row
+
+
+def handling(session: Transaction, issue_id: str) -> TicketRow | None:
+    """Gives the latest ticket that the issue is on."""
+    row = latest(session, issue_id)
+    return row and lead_of(session, row)
+
+
+def of_sitting(session: Transaction, customer_id: str, since: datetime | None) -> TicketRow | None:
+    """Gives the open ticket that this chat sitting has made."""
+    own = select(TicketRow).where(
+        TicketRow.customer_id == customer_id, TicketRow.is_open(), TicketRow.channel == "chat"
+    )
+    return session.scalar(own.where(TicketRow.created_at >= since).order_by(TicketRow.seq).limit(1)) if since else None
 
 
 def new(customer_id: str, issue: Issue, hand_off: HandOff, at: datetime) -> TicketRow:
@@ -79,9 +105,16 @@ def new(customer_id: str, issue: Issue, hand_off: HandOff, at: datetime) -> Tick
     return row
 
 
-def attach(row: TicketRow, intent: Intent | None, draft: Draft | None, scorers: Mapping[Writer, str]) -> None:
+def attach(
+    row: TicketRow,
+    intent: Intent | None,
+    draft: Draft | None,
+    nearest: Sequence[Passage],
+    scorers: Mapping[Writer, str],
+) -> None:
     """Adds what the agent made of the question."""
     row.intent = intent.model_dump(mode="json") if intent else None
+    row.nearest = [one.source.model_dump(mode="json") for one in nearest[:_NEAREST]]
     if draft:
         row.draft, row.writer = draft.model_dump(mode="json"), draft.writer
         row.score, row.scorer = draft.score, scorers[draft.writer]
@@ -107,7 +140,9 @@ def assign(row: TicketRow, assignee: str | None) -> None:
 def without_source(session: Transaction, limit: int) -> list[str]:
     """The questions of the latest open tickets for which nothing at all was found."""
     query = select(TicketRow.inquiry, TicketRow.intent).where(
-        TicketRow.is_open(), TicketRow.draft.is_(None), TicketRow.reasons.contains("cannot_handle")
+        TicketRow.is_open() | (TicketRow.status == "joined"),
+        TicketRow.draft.is_(None),
+        TicketRow.reasons.contains("cannot_handle"),
     )
     rows = session.execute(query.order_by(TicketRow.seq.desc()).limit(limit))
     asked = ((text, Intent.model_validate(intent)) for text, intent in rows if intent)
@@ -144,11 +179,17 @@ def unassign_all(session: Transaction, assignee: str) -> None:
 
 
 def queue(session: Transaction, status: TicketStatus | None, cursor: str | None, limit: int) -> Page[Ticket]:
-    query = select(TicketRow).where(TicketRow.imported.is_(False))
+    query = (
+        select(TicketRow)
+        .where(TicketRow.imported.is_(False), TicketRow.joined_to.is_(None))
+        .options(selectinload(TicketRow.joined))
+    )
     query = query.where(TicketRow.status == status) if status else query
     return page(session, query, [TicketRow.position, TicketRow.seq], ticket_of, cursor, limit)
 
 
 def of_customer(session: Transaction, owner: str) -> list[Ticket]:
-    rows = session.scalars(select(TicketRow).where(TicketRow.customer_id == owner).order_by(TicketRow.seq))
+    rows = session.scalars(
+        select(TicketRow).where(TicketRow.customer_id == owner, TicketRow.joined_to.is_(None)).order_by(TicketRow.seq)
+    )
     return [ticket_of(row) for row in rows]

@@ -14,7 +14,7 @@ from tierone.stores.conversations import customers, issues, messages
 from tierone.stores.escalation import tickets
 from tierone.stores.knowledge import sources
 from tierone.stores.sql.database import Transaction
-from tierone.stores.sql.tables import CustomerRow, ReviewRow, SourceRow, TicketRow
+from tierone.stores.sql.tables import CustomerRow, IssueRow, ReviewRow, SourceRow, TicketRow
 
 
 @dataclass(frozen=True)
@@ -32,15 +32,20 @@ class LessonInputs:
 def read_inputs(session: Transaction, issue_id: str) -> LessonInputs:
     row = issues.get(session, issue_id)
     issue, ticket = issues.issue_of(row), tickets.latest(session, issue_id)
+    helped = [one for one in issue.attempts if not one.failed]
+    sent = [one for one in helped if not one.picked]
     handling = Handling(
-        question=issue.question if issue.has_subject else "",
+        question=issue.open_question if issue.has_subject else "",
         suspended=issue.reopened,
-        satisfaction=row.satisfaction,
-        sent=[attempt.source_id for attempt in issue.attempts if attempt.source_id and not attempt.failed],
-        reviews=_reviewed(session, issue_id),
+        satisfaction=row.satisfaction if _rates_last_answer(session, row) else None,
+        sent=[one.source_id for one in sent if one.source_id and one is issue.attempts[-1]],
+        picks=[(one.question, one.section_id) for one in helped if one.picked and one.section_id and not ticket],
     )
-    if ticket and ticket.status == "resolved":
+    _add_reviews(session, handling, issue_id)
+    if ticket and ticket.status == "resolved" and ticket.successful is not None:
         _add_resolution(session, handling, ticket)
+    elif sent and sent[-1].section_id and not handling.reviews:
+        handling.sections.append((handling.question, sent[-1].section_id))
     titles = select(SourceRow.title).where(SourceRow.id.in_(handling.named or handling.used))
     return LessonInputs(
         handling,
@@ -52,30 +57,44 @@ def read_inputs(session: Transaction, issue_id: str) -> LessonInputs:
     )
 
 
-def _reviewed(session: Transaction, issue_id: str) -> list[tuple[str, list[str]]]:
-    """A wrong answer with no word on the right one teaches nothing."""
-    answers = []
+def _rates_last_answer(session: Transaction, row: IssueRow) -> bool:
+    answers = messages.answers_on(session, row.id) if row.rated_seq else []
+    return not answers or answers[-1].seq <= (row.rated_seq or 0)
+
+
+def _add_reviews(session: Transaction, handling: Handling, issue_id: str) -> None:
     for row in session.scalars(select(ReviewRow).where(ReviewRow.issue_id == issue_id, ReviewRow.correct.is_not(None))):
-        sent = Draft.model_validate(row.draft).source_id
+        draft, named = Draft.model_validate(row.draft), row.section_ids or []
+        sent = draft.source_id
         if row.correct and (right := row.source_ids or ([sent] if sent else [])):
-            answers.append((row.question, right))
-        elif not row.correct and row.source_ids is not None and sent not in row.source_ids:
-            answers.append((row.question, row.source_ids))
-    return answers
+            handling.reviews.append((row.question, right))
+            named = named or [*filter(None, [draft.section_id])]
+        elif not row.correct:
+            if draft.section_id and draft.section_id not in named:
+                handling.wrong.append((row.question, draft.section_id))
+            # The right article at the wrong section is a wrong answer too.
+            is_elsewhere = sent not in (row.source_ids or []) or (draft.section_id and not draft.passages[0].whole)
+            if row.source_ids is not None and is_elsewhere:
+                handling.reviews.append((row.question, row.source_ids))
+        handling.sections += [(row.question, key) for key in named]
 
 
 def _add_resolution(session: Transaction, handling: Handling, ticket: TicketRow) -> None:
     """Staff's answer is the longest thing that they wrote, since the last is often only a goodbye."""
     draft = Draft.model_validate(ticket.draft) if ticket.draft else None
-    written = [one.text for one in messages.of_issue(session, ticket.issue_id, "staff") if one.seq > ticket.after_seq]
+    lead = tickets.lead_of(session, ticket)
+    written = [one.text for one in messages.of_issue(session, lead.issue_id, "staff") if one.seq > lead.after_seq]
     own = [text for text in written if not is_the_draft(draft, text)]
     answers = [text for text in own if not text.rstrip().endswith("?")] or own
     handling.resolved_by_staff, handling.successful = True, bool(ticket.successful)
     handling.response, handling.named = max(answers, key=len, default=""), ticket.source_ids
+    handling.shared_reply, handling.written = bool(lead.joined), own
+    sections = ticket.section_ids or []
     if draft and draft.source_id and len(own) < len(written):
-        handling.used = [draft.source_id]
+        handling.used, sections = [draft.source_id], sections or [*filter(None, [draft.section_id])]
     else:
         handling.used = sources.linked_by(session, LINK.findall(" ".join(own)))
+    handling.sections += [(handling.question, key) for key in sections]
 
 
 def _personal(customer: CustomerRow, issue: Issue) -> set[str]:

@@ -1,37 +1,41 @@
 """What has been learned from each issue: examples and proposals."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy import func, select
 
 from tierone.domain.errors import NotFound
+from tierone.domain.learning.lessons import Lesson
 from tierone.domain.learning.teaching import Proposal
 from tierone.domain.pagination import Page
 from tierone.stores.knowledge import sources
 from tierone.stores.sql import shared
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.paging import page
-from tierone.stores.sql.tables import ExampleRow, IssueRow, ProposalRow, SourceRow
+from tierone.stores.sql.tables import CustomerRow, ExampleRow, IssueRow, ProposalRow, SourceRow
 
-Example = tuple[str, str | None, str]
-"""Its kind, its label and its text."""
+
+class Example(NamedTuple):
+    kind: str
+    label: str | None
+    text: str
+    section_id: str | None = None
+
 
 _MOST_CORRECTIONS = 1_000
 
 
 def set_examples(session: Transaction, issue: IssueRow, wanted: Sequence[Example]) -> None:
     rows = session.scalars(select(ExampleRow).where(ExampleRow.issue_id == issue.id))
-    held = {(row.kind, row.label, row.text): row for row in rows}
+    held = {Example(row.kind, row.label, row.text, row.section_id): row for row in rows}
     for example in held.keys() - wanted:
         session.delete(held[example])
     # A gap must not seem older than a source that staff knew of, though a replay's clock runs in the past.
-    has_gap = any(kind == "gap" for kind, _, _ in wanted)
+    has_gap = any(example.kind == "gap" for example in wanted)
     at = max(session.now, (has_gap and session.scalar(select(func.max(SourceRow.updated_at)))) or session.now)
-    for kind, label, text in dict.fromkeys(example for example in wanted if example not in held):
-        session.add(
-            ExampleRow(issue_id=issue.id, kind=kind, label=label, text=text, imported=issue.imported, created_at=at)
-        )
+    for example in dict.fromkeys(example for example in wanted if example not in held):
+        session.add(ExampleRow(issue_id=issue.id, **example._asdict(), imported=issue.imported, created_at=at))
     if held.keys() != set(wanted):
         shared.changed(session, "lessons")
 
@@ -71,10 +75,20 @@ def pending_proposals(session: Transaction, cursor: str | None, limit: int) -> P
     return page(session, pending, [ProposalRow.seq], proposal_of, cursor, limit)
 
 
-def learned_examples(session: Transaction) -> list[tuple[str, str | None, datetime, bool]]:
-    """Each question that teaches search, with its label, when it was learned and whether it was imported."""
-    query = select(ExampleRow.text, ExampleRow.label, ExampleRow.created_at, ExampleRow.imported)
-    return list(session.execute(query.where(ExampleRow.kind != "category").order_by(ExampleRow.seq)))
+def learned_examples(session: Transaction) -> list[Lesson]:
+    """Each question that teaches search, the oldest first."""
+    row = ExampleRow
+    query = select(row.text, row.label, row.created_at, row.imported, row.section_id, row.kind)
+    pickers = select(row.seq, CustomerRow.id).join(IssueRow, IssueRow.id == row.issue_id).join(CustomerRow)
+    verified = dict(session.execute(pickers.where(row.kind == "picked", CustomerRow.verified)).all())
+    return [
+        Lesson(
+            text, label, at, imported, section_id, kind if kind in ("wrong", "picked") else "answers", verified.get(seq)
+        )
+        for text, label, at, imported, section_id, kind, seq in session.execute(
+            query.add_columns(row.seq).where(row.kind != "category").order_by(row.seq)
+        )
+    ]
 
 
 def questions_of(session: Transaction, customer_id: str) -> list[str]:

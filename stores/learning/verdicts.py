@@ -51,11 +51,16 @@ def cases(session: Transaction, ids: Sequence[str]) -> list[Judged]:
     found = []
     for row in _rows(session, ids):
         is_right = row.correct if isinstance(row, ReviewRow) else row.draft_correct
-        question = row.question if isinstance(row, ReviewRow) else issues.get(session, row.issue_id).question
-        drafted = Draft.model_validate(row.draft).source_id if row.draft and is_right else None
-        named = row.source_ids or ([drafted] if drafted else row.source_ids)
+        question = (
+            row.question
+            if isinstance(row, ReviewRow)
+            else issues.issue_of(issues.get(session, row.issue_id)).open_question
+        )
+        draft = Draft.model_validate(row.draft) if row.draft and is_right else None
+        named = row.source_ids or ([draft.source_id] if draft and draft.source_id else row.source_ids)
+        sections = row.section_ids or ([draft.section_id] if draft and draft.section_id else [])
         if named is not None:
-            found.append(Judged(row.id, question, named, row.created_at))
+            found.append(Judged(row.id, question, named, row.created_at, sections))
     return sorted(found, key=lambda case: case.at)
 
 

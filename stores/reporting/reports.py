@@ -41,12 +41,15 @@ def _counts(session: Transaction, where: ColumnElement[bool], kinds: Mapping[str
 
 def _turns(session: Transaction, start: datetime) -> dict[str, Any]:
     recent = TurnRow.accepted_at >= start
-    counts = _counts(session, recent, {kind: TurnRow.type == kind for kind in get_args(ReplyType)})
+    counts = _counts(session, recent, {kind: TurnRow.type == kind for kind in (*get_args(ReplyType), "picked")})
+    at_once, picked, handed_over = counts["automated"], counts.pop("picked", 0), counts["escalation"]
+    counts += Counter(automated=picked)
     sums = select(func.sum(TurnRow.seconds), func.sum(TurnRow.tokens), func.sum(TurnRow.cost)).where(recent)
     seconds, tokens, cost = (total or 0 for total in session.execute(sums).one())
     return {
         "turns": counts,
-        "automation_rate": _share(counts["automated"], counts["automated"] + counts["escalation"]),
+        "endings": {"answered_at_once": at_once, "answered_after_pick": picked, "handed_over": handed_over},
+        "automation_rate": _share(at_once, at_once + picked + handed_over),
         "turn_seconds": _share(seconds, counts.total()),
         "tokens": tokens,
         "cost": round(cost, 6),

@@ -37,7 +37,10 @@ def periods(session: Transaction, days: int, level: float) -> list[Period]:
 
 
 def _automated(session: Transaction, start: datetime, end: datetime) -> list[Tally]:
-    counts = select(func.count().filter(TurnRow.type == "automated"), func.count().filter(TurnRow.type == "escalation"))
+    counts = select(
+        func.count().filter(TurnRow.type == "automated"),
+        func.count().filter(TurnRow.type.in_(["escalation", "picked"])),
+    )
     sent, handed_over = session.execute(counts.where(TurnRow.accepted_at > start, TurnRow.accepted_at <= end)).one()
     return [(True, 1, sent), (False, 1, handed_over)]
 

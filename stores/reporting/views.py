@@ -77,8 +77,10 @@ class Views:
         if wanted.view != "all":
             query = query.where(TicketRow.status.in_(_STATUSES[wanted.view]))
         if wanted.view in ("all", "resolved"):
-            query = query.where(TicketRow.imported.is_(False))
-        query = query.options(selectinload(TicketRow.customer)).order_by(TicketRow.position, TicketRow.seq)
+            query = query.where(TicketRow.imported.is_(False), TicketRow.joined_to.is_(None))
+        query = query.options(selectinload(TicketRow.customer), selectinload(TicketRow.joined)).order_by(
+            TicketRow.position, TicketRow.seq
+        )
         with self._db.read() as session:
             found = _found(session, wanted, TicketRow.customer_id, TicketRow.inquiry, TicketRow.response)
             if _TICKET_ID.fullmatch(wanted.q):
@@ -130,12 +132,12 @@ class Views:
 
     def case(self, issue_id: str) -> CaseView:
         with self._db.read() as session:
-            row, ticket = issues.get(session, issue_id), tickets.latest(session, issue_id)
+            row, ticket = issues.get(session, issue_id), tickets.handling(session, issue_id)
             return CaseView(
                 **dict(_customer_view(session, session.get_one(CustomerRow, row.customer_id), issue_id)),
                 issue=issues.issue_of(row),
                 ticket=tickets.ticket_of(ticket) if ticket else None,
-                notes=notes.of_issues(session, [issue_id]),
+                notes=notes.of_issues(session, [ticket.issue_id if ticket else issue_id]),
                 feedback=Feedback(satisfaction=row.satisfaction, comment=row.comment) if row.satisfaction else None,
             )
 

@@ -123,6 +123,8 @@ class IssueRow(Base):
     lesson_runs: Mapped[int] = mapped_column(default=0, server_default="0")
     """Counts the learner's writes, since `lessons_due` can come back to a number that a slow learner has read."""
     pattern_id: Mapped[str | None] = mapped_column(index=True)
+    rated_seq: Mapped[int | None] = mapped_column(BigInteger)
+    """The answer that `satisfaction` is about. It says nothing of later ones."""
 
 
 class MessageRow(Base):
@@ -139,6 +141,8 @@ class MessageRow(Base):
     subject: Mapped[str | None]
     text: Mapped[str]
     sent_at: Mapped[datetime]
+    rating: Mapped[Satisfaction | None] = mapped_column(Text)
+    comment: Mapped[str | None]
 
 
 class TurnRow(Base):
@@ -163,6 +167,7 @@ class TurnRow(Base):
     wants_person: Mapped[bool] = mapped_column(default=False)
     has_unread: Mapped[bool] = mapped_column(default=False)
     type: Mapped[str | None]
+    """That of the reply, or `picked` where the answer is one that the customer chose."""
     reply: Mapped[Json | None]
     reply_message_id: Mapped[str | None]
     trace: Mapped[Json | None]
@@ -249,7 +254,14 @@ class TicketRow(Base):
     """What a later scorer made of the same case."""
     draft_correct: Mapped[bool | None]
 
+    section_ids: Mapped[list[str] | None]
+    nearest: Mapped[list[Json] | None] = mapped_column(JSON(none_as_null=True))
+    joined_to: Mapped[str | None] = mapped_column(index=True)
+    """The ticket that this hand-off joined. Staff see one ticket, and the row keeps its own draft and verdict."""
     customer: Mapped[CustomerRow] = relationship()
+    joined: Mapped[list["TicketRow"]] = relationship(
+        primaryjoin="remote(foreign(TicketRow.joined_to)) == TicketRow.id", viewonly=True, order_by="TicketRow.seq"
+    )
 
     @classmethod
     def is_open(cls) -> ColumnElement[bool]:
@@ -285,6 +297,9 @@ class ReviewRow(Base):
     created_at: Mapped[datetime]
     correct: Mapped[bool | None]
     source_ids: Mapped[list[str] | None]
+    section_ids: Mapped[list[str] | None]
+    nearest: Mapped[list[str] | None]
+    """The ids of the sections that came next."""
 
 
 class SourceRow(Base):
@@ -305,7 +320,10 @@ class SourceRow(Base):
 
 
 class ExampleRow(Base):
-    """A customer's question, as an example of a `source`, of a `category`, or of a `gap` in the knowledge."""
+    """A customer's question, as an example of a `source`, of a `category`, or of a `gap` in the knowledge.
+
+    One of the kind `wrong` is not answered by its section, and one of the kind `picked` is only by a customer's word.
+    """
 
     __tablename__ = "examples"
 
@@ -313,6 +331,7 @@ class ExampleRow(Base):
     issue_id: Mapped[OfIssue]
     kind: Mapped[str] = mapped_column(index=True)
     label: Mapped[str | None]
+    section_id: Mapped[str | None]
     text: Mapped[str]
     imported: Mapped[Flag]
     created_at: Mapped[datetime]

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.files.helpers import blocks_of, error_of, source_of, write
-from tierone.knowledge.ingest.outline import Section, split
+from tierone.knowledge.ingest.outline import Division, split
 
 BODY = "<p>Refunds reach your card within five working days of the return.</p>"
 PAGES = {
@@ -68,7 +68,7 @@ def test_content(tmp_path, body, blocks):
 
 def test_a_folded_question_is_a_heading(tmp_path):
     source = source_of(write(tmp_path / "a.htm", "<details><summary>Is it free?</summary>Yes.</details>"))
-    assert split(source.text) == [Section(("Is it free?",), ("Yes.",))]
+    assert split(source.text) == [Division(("Is it free?",), ("Yes.",))]
 
 
 def test_links_follow_the_base_url_or_else_the_canonical_link(tmp_path):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.files.helpers import blocks_of, quick
 from tierone.knowledge.ingest.articles import html
 from tierone.knowledge.ingest.articles.links import absolute
-from tierone.knowledge.ingest.outline import Section, split
+from tierone.knowledge.ingest.outline import Division, split
 
 LONG = "Orders leave our warehouse on the next working day. " * 3 + "Most arrive soon."
 
@@ -15,10 +15,10 @@ LONG = "Orders leave our warehouse on the next working day. " * 3 + "Most arrive
 def test_headings_give_the_path_and_empty_sections_are_left_out():
     text = "Hello.\n\n# Billing\n\n## **Refunds**\n\nOne.\n\nTwo.\n\n### Cards\n\nThree.\n\n## Tax\n\nFour.\n\n## Empty"
     assert split(text) == [
-        Section((), ("Hello.",)),
-        Section(("Billing", "Refunds"), ("One.", "Two.")),
-        Section(("Billing", "Refunds", "Cards"), ("Three.",)),
-        Section(("Billing", "Tax"), ("Four.",)),
+        Division((), ("Hello.",)),
+        Division(("Billing", "Refunds"), ("One.", "Two.")),
+        Division(("Billing", "Refunds", "Cards"), ("Three.",)),
+        Division(("Billing", "Tax"), ("Four.",)),
     ]
 
 
@@ -52,7 +52,7 @@ def test_a_new_list_is_a_new_block():
 
 
 def test_plain_text_with_a_title_and_a_paragraph_on_each_line():
-    assert split(f"Delivery\n{LONG}\n{LONG}") == [Section(("Delivery",), (LONG, LONG))]
+    assert split(f"Delivery\n{LONG}\n{LONG}") == [Division(("Delivery",), (LONG, LONG))]
 
 
 def test_text_that_lost_its_tags_is_taken_apart():

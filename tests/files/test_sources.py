@@ -10,7 +10,7 @@ from tierone.domain.errors import Refused
 from tierone.domain.learning.sources import Source
 from tierone.knowledge.ingest import limits
 from tierone.knowledge.ingest.limits import read_text
-from tierone.knowledge.ingest.outline import Section, split
+from tierone.knowledge.ingest.outline import Division, split
 from tierone.knowledge.ingest.sources import read_sources
 
 
@@ -122,8 +122,8 @@ def test_word(tmp_path):
     source = source_of(tmp_path / "a.docx")
     assert source.title == "Returns"
     assert split(source.text) == [
-        Section(("Returns",), ("To return it:\n1. Pack it.\n2. Post it.",)),
-        Section(("Returns", "Fees"), ("- Zone: EU; Fee: €5",)),
+        Division(("Returns",), ("To return it:\n1. Pack it.\n2. Post it.",)),
+        Division(("Returns", "Fees"), ("- Zone: EU; Fee: €5",)),
     ]
 
 
@@ -148,8 +148,8 @@ def test_pdf(tmp_path):
     source = source_of(write_pdf(tmp_path / "a.pdf", first, second))
     assert source.title == "Returns"
     assert split(source.text) == [
-        Section(("Returns",), (f"{wrapped[0][2]} {wrapped[1][2]}", "To return it:\n1. Pack it.\n2. Post it.")),
-        Section(("Returns", "Fees"), ("There are none.",)),
+        Division(("Returns",), (f"{wrapped[0][2]} {wrapped[1][2]}", "To return it:\n1. Pack it.\n2. Post it.")),
+        Division(("Returns", "Fees"), ("There are none.",)),
     ]
 
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from datetime import datetime
 from email.errors import MessageError
 from email.message import Message
-from email.utils import getaddresses, parsedate_to_datetime
+from email.utils import getaddresses, parseaddr, parsedate_to_datetime
 
 from tierone.channels.mail.parsing import mime
 from tierone.channels.mail.parsing.authentication import is_verified
@@ -90,6 +90,7 @@ def _from_headers(message: Message, settings: ChannelSettings) -> Letter:
         digest=_hash([sender or "", subject, _identity(headers)]),
         sender=sender,
         verified=is_single and is_verified(senders[0], headers.get("authentication-results"), settings),
+        sender_name=mime.one_line(parseaddr(headers.get("from", ""))[0])[:100] or None,
         reply_to=reply_to,
         recipients=_addresses(headers.get(name, "") for name in ("to", "cc")),
         subject=subject,

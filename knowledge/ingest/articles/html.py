@@ -11,6 +11,7 @@ from bs4.element import NavigableString
 from markdownify import MarkdownConverter
 
 from tierone.knowledge.ingest.articles.alternatives import label_platforms, label_tabs
+from tierone.knowledge.ingest.articles.anchors import ANCHORED, slug_of
 from tierone.knowledge.ingest.articles.furniture import (
     HEADINGS,
     article_of,
@@ -69,7 +70,7 @@ def to_markdown(page: BeautifulSoup, resolve: Resolver, *, is_web_page: bool = F
     if is_web_page:
         remove_furniture(article)
     remove_contents_lists(article)
-    for step in (_replace_images, _mend_code, _mend_blocks, _mend_lists, _mend_tables):
+    for step in (_replace_images, _mend_code, _mend_blocks, _note_anchors, _mend_lists, _mend_tables):
         step(article)
     _resolve_links(article, resolve)
     _collapse_spaces(article)
@@ -82,6 +83,10 @@ class _Converter(MarkdownConverter):
 
     def escape(self, text: str, parent_tags: Any) -> str:
         return _LINE_MARKUP.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
+
+    def convert_hN(self, n: int, el: Tag, text: str, parent_tags: set[str]) -> str:
+        anchor = f" {{#{el['id']}}}" if el.get("id") and "_inline" not in parent_tags else ""
+        return str(super().convert_hN(n, el, text.strip() + anchor, parent_tags))  # type: ignore[misc]
 
     def convert_pre(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         code = el.get_text().strip("\n").rstrip()
@@ -175,6 +180,15 @@ def _mend_blocks(article: Tag) -> None:
     for heading in article.find_all(HEADINGS):
         if not _words(heading):
             heading.extract()
+
+
+def _note_anchors(article: Tag) -> None:
+    """Leaves an id on each heading whose page links to it by something other than its slug."""
+    for heading in article.find_all(HEADINGS):
+        marked = heading if heading.get("id") else heading.select_one("[id], a[name]")
+        anchor = str(marked.get("id") or marked.get("name")) if marked else ""
+        is_own = heading.name != "h1" and anchor != slug_of(_words(heading)) and ANCHORED.fullmatch(f"{{#{anchor}}}")
+        heading.attrs = {"id": anchor} if is_own else {}
 
 
 def _end_with_colon(label: Tag) -> None:

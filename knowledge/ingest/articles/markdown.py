@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, list_block
 from markdown_it.token import Token
 
+from tierone.knowledge.ingest.articles.anchors import ANCHORED
 from tierone.knowledge.ingest.limits import MAX_NESTING
 
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re.S | re.M)
@@ -33,6 +34,7 @@ _UNSEEN = re.compile(
     r"|[ ]?(?<!\{)\{(?::[^{}\n]*|[ ]?[#.][A-Za-z][^{}\n]*)\}|^\[\[?(?:TOC|toc|_TOC_)\]\]?$",
     re.S | re.M,
 )
+_ANCHORED_HEADING = re.compile(rf"^(#{{1,6}} .*?){ANCHORED.pattern}", re.M)
 _ADMONITION = re.compile(
     r'^(?P<indent>[ \t]*)(?::{3,} ?|(?:!!!|\?\?\?\+?) (?=[a-z][a-z -]*(?:"|$))|===\+? (?="))'
     r"(?P<kind>[\w-]*)(?P<title>.*)$",
@@ -119,6 +121,7 @@ def _standard(text: str) -> tuple[str, bool]:
     has_indented_code = not (_ADMONITION.search(prose) or re.search(r"(?m)^ {0,3}</(?:[A-Z]|div|details)", prose))
     if has_indented_code:
         prose = _INDENTED.sub(lambda lines: lines[0] if _in_list(lines) else hold(lines), prose)
+    prose = _ANCHORED_HEADING.sub(r'\1<a id="\2"></a>', prose)
     plain = _without_additions(_UNSEEN.sub("", _COMMENT.sub("", prose)))
     # Indented code may hold backticks that were set aside before it.
     for _ in range(2):

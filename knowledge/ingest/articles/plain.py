@@ -1,15 +1,20 @@
 """Parsed Markdown as the plain text that a customer reads in chat or mail."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from textwrap import indent
 from urllib.parse import unquote
 
 from markdown_it.tree import SyntaxTreeNode as Node
 
+from tierone.domain.conversation.quoting import Mark
+
 LISTS = ("bullet_list", "ordered_list")
 CODE = ("fence", "code_block")
 _ONE_LINE = 100
+_CONTEXT = 10
+_MARKED = {"strong": "strong", "em": "em", "code_inline": "code", "link": "link"}
 
 
 def render(node: Node) -> str:
@@ -85,3 +90,16 @@ def _table_row(header: list[str], row: list[str]) -> str:
     if row[0] and not header[0] and len(cells) > 1:
         return f"{row[0].rstrip(':')}: {'; '.join(cells[1:])}"
     return "; ".join(cells)
+
+
+def marks_of(node: Node) -> Iterator[Mark]:
+    """Gives the emphasis, code and links that `render` leaves plain."""
+    for inner in node.walk():
+        if inner.type in CODE:
+            yield Mark(kind="block", text=render(inner))
+        for above, span in pairwise([None, *inner.children] if inner.type == "inline" else []):
+            assert span
+            before = above.content[-_CONTEXT:] if above and above.type == "text" else ""
+            words, url = _inline(span.children) or span.content, str(span.attrs.get("href", ""))
+            if span.type in _MARKED and words.strip() and (span.type != "link" or re.match("(?i)https?://", url)):
+                yield Mark(kind=_MARKED[span.type], text=words, before=before, url=url)

@@ -26,6 +26,7 @@ COLUMNS = {
     "response": ("response", "answer", "reply", "resolution", "agent reply", "solution"),
     "created_at": ("created at", "created", "date", "created time", "created date", "opened at"),
     "source_ids": ("source ids", "source id", "sources", "article ids", "article id"),
+    "section_ids": ("section ids", "section id"),
     "subject": ("subject",),
     # Freshdesk and others call the channel a ticket's source.
     "channel": ("channel", "via", "source"),
@@ -80,7 +81,7 @@ def holds_questions(path: Path, own_names: Mapping[str, str]) -> bool:
 def _fields(path: Path, row: Row) -> dict[str, Any]:
     values = dict(row.values)
     for field, value in row.values.items():
-        if field not in ("source_ids", "channel") and isinstance(value, list | dict):
+        if field not in ("source_ids", "section_ids", "channel") and isinstance(value, list | dict):
             raise UnreadableFile(path, f"its {field} must be one piece of text, not a list or an object", row.number)
         values[field] = _READERS.get(field, str)(value)
         if field in ("text", "response") and _HTML.match(values[field]):
@@ -94,7 +95,7 @@ def _fields(path: Path, row: Row) -> dict[str, Any]:
     return {field: value for field, value in values.items() if value != ""} | {"place": f"{path}, row {row.number}"}
 
 
-def _channel(cell: object) -> Channel:
+def channel_named(cell: object) -> Channel:
     """Web forms and the like are written and answered as mail is. Zendesk nests the name in an object."""
     name = str(cell.get("channel") if isinstance(cell, dict) else cell)
     return next((channel for channel, shape in _CHANNELS.items() if re.search(shape, name, re.I)), "email")
@@ -114,6 +115,7 @@ def _source_ids(cell: Any) -> Any:
 _READERS: dict[str, Callable[[Any], Any]] = {
     "id": id_in,
     "email": address_in,
-    "channel": _channel,
+    "channel": channel_named,
     "source_ids": _source_ids,
+    "section_ids": _source_ids,
 }

@@ -1,4 +1,4 @@
-"""Verdicts name their scorer, fitted weights their features, and the learner counts its runs."""
+"""Verdicts name their scorer, lessons their section and weights their feature. Tickets join, and answers are rated."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -14,6 +14,14 @@ def upgrade() -> None:
     for table in ("tickets", "reviews"):
         op.add_column(table, sa.Column("scorer", sa.Text()))
         op.add_column(table, sa.Column("rescored", sa.JSON(none_as_null=True)))
+        op.add_column(table, sa.Column("section_ids", sa.JSON(none_as_null=True)))
+        op.add_column(table, sa.Column("nearest", sa.JSON(none_as_null=True)))
+    op.add_column("tickets", sa.Column("joined_to", sa.Text()))
+    op.create_index("ix_tickets_joined_to", "tickets", ["joined_to"])
+    op.add_column("examples", sa.Column("section_id", sa.Text()))
+    op.add_column("messages", sa.Column("rating", sa.Text()))
+    op.add_column("messages", sa.Column("comment", sa.Text()))
+    op.add_column("issues", sa.Column("rated_seq", sa.BigInteger()))
     op.add_column("issues", sa.Column("lesson_runs", sa.Integer(), server_default="0", nullable=False))
 
     values = sa.table("shared_values", sa.column("name"), sa.column("value", sa.JSON()))

@@ -1,0 +1,65 @@
+"""What the nearest example questions say of a source and of each of its sections."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tierone.domain.learning.lessons import Lesson
+from tierone.knowledge.search.catalogue import Catalogue
+from tierone.knowledge.search.examples import TextTable
+from tierone.models.text.embedder import Vectors
+
+# An example says nothing of a question under the first cosine, and from the second it is the same question.
+_ALIKE = (0.55, 0.85)
+# A verdict against a section is on that question alone: its neighbours may well be answered there.
+_SAME = (0.75, 0.92)
+_VERY_SAME = (0.96, 0.99)
+PICKS_NEEDED = 3
+
+
+class NearestLessons:
+    def __init__(self, catalogue: Catalogue, lessons: Sequence[Lesson], table: TextTable) -> None:
+        row, self._vectors = {text: number for number, text in enumerate(table.texts)}, table.vectors
+        self._rows: dict[tuple[str, str | None], list[int]] = defaultdict(list)
+        self._pickers: dict[str | None, list[str | None]] = defaultdict(list)
+        self._sections = {lesson.section_id for lesson in lessons}
+        for entry in catalogue.entries:
+            self._rows["answers", entry.citation.id] = [row[text] for text in entry.questions]
+        for lesson in lessons:
+            if lesson.source_id in catalogue.place:
+                keys = [lesson.section_id, lesson.source_id] if lesson.kind == "answers" else [lesson.section_id]
+                for key in keys:
+                    self._rows[lesson.kind, key].append(row[lesson.text])
+                self._pickers[lesson.section_id] += [lesson.customer_id] * (lesson.kind == "picked")
+
+    def answers(self, key: str, vectors: Vectors) -> float:
+        """From 0 to 1: how like these wordings the nearest example of this source or section is."""
+        return float(self._likeness("answers", key, vectors, _ALIKE).max(initial=0))
+
+    def is_example(self, key: str, vectors: Vectors) -> float:
+        """Near 1 only for the very question, since one with another code or the opposite verb is close too."""
+        return float(self._likeness("answers", key, vectors, _VERY_SAME).max(initial=0))
+
+    def of_sections(self, section_ids: Sequence[str], vectors: Vectors) -> dict[str, NDArray[np.float64]]:
+        """Gives each kind of lesson's likeness to these wordings, for each section."""
+        found = np.zeros((4, len(section_ids)))
+        for place, key in enumerate(section_ids):
+            if key in self._sections:
+                wrong = self._likeness("wrong", key, vectors, _SAME).max(initial=0)
+                found[:, place] = self.answers(key, vectors), wrong, *self._picked(key, vectors)
+        return dict(zip(("taught", "wrong", "picked", "agreed_picks"), found, strict=True))
+
+    def _picked(self, section_id: str, vectors: Vectors) -> tuple[float, float]:
+        """How like the nearest pick is, and how like the nearest that enough different customers stand behind."""
+        likeness, by_customer = self._likeness("picked", section_id, vectors, _ALIKE), defaultdict[str, float](float)
+        for customer, like in zip(self._pickers.get(section_id, []), likeness, strict=True):
+            if customer:
+                by_customer[customer] = max(by_customer[customer], like)
+        agreed = sorted(by_customer.values(), reverse=True)[PICKS_NEEDED - 1 :]
+        return float(likeness.max(initial=0)), float(agreed[0]) if agreed else 0.0
+
+    def _likeness(self, kind: str, key: str, vectors: Vectors, span: tuple[float, float]) -> NDArray[np.float64]:
+        cosines = (self._vectors[self._rows.get((kind, key), [])] @ vectors.T).max(axis=1)
+        return np.asarray(np.interp(cosines, span, (0, 1)))
