@@ -17,7 +17,7 @@ def retrieve(turn: Turn, services: Services) -> State:
         queries = [SectionQuery(question.query, question.focus, without, turn.message.words)]
     else:
         # Beside the last question, its answer would always win. It can still be found by the new words alone.
-        answered = [*without, *search.ruled_out(attempts)]
+        answered = [*without, *search.ruled_out([*attempts, *turn.sent[:1]])]
         queries = [
             SectionQuery(question.query, question.focus, answered, follows=True),
             SectionQuery(question.focus, question.focus, without, question.text),

@@ -24,7 +24,10 @@ _VERB_FIRST = re.compile(r"(?i)(?:how|what|where|when|why|which|who|can|do|does|
 
 _AUXILIARY = r"(?:can|could|do|does|did|is|are|will|would|should|may|has|have)"
 ASKING = rf"(?:(?:how|what|where|when|why|which|who)(?:'?s)?\b|{_AUXILIARY} (?:i|we|you|it|that|there|{_DETERMINER})\b)"
-_OPENS_QUESTION = re.compile(rf"(?i)(?:(?:oh|ok|and|also|plus|but|so|btw)\b[ ,:-]*)*{ASKING}")
+_LEAD_IN = r"(?:[^:]{1,30}: |[-•*] |\d[.)] )?(?:(?:oh|ok|and|also|plus|but|so|btw)\b[ ,:-]*)*"
+_OPENS_QUESTION = re.compile(rf"(?i){_LEAD_IN}{ASKING}")
+INDIRECT = r"I\S* (?:\w+ ){0,2}(?:to know|wondering) (?:how|what|where|when|why|which|who|if|whether)\b"
+POINTS_BACK = re.compile(r"(?i)\b(?:it|its|that|this|them|they|these|those|so|one|instead|else|then|afterwards)\b")
 
 
 class Asked(BaseModel):
@@ -36,7 +39,8 @@ class Asked(BaseModel):
 
 def asks(sentence: str) -> bool:
     """Whether it is shaped like a question. In a chat the question mark is often left out."""
-    return "?" in sentence or (bool(_OPENS_QUESTION.match(sentence)) and not sentence.endswith("."))
+    is_indirect = re.search(rf"(?i)^{_LEAD_IN}{INDIRECT}|\bquestion is\b", sentence)
+    return "?" in sentence or bool(is_indirect or (_OPENS_QUESTION.match(sentence) and not sentence.endswith(".")))
 
 
 class Search(NamedTuple):
@@ -48,11 +52,13 @@ class Search(NamedTuple):
 def search_for(asked: Asked, intent: Intent, issue: Issue | None, earlier: str = "") -> Search:
     """Words a question for the search. `issue` is the one that it joins, as it was before.
 
-    A new topic can still be about the product that the sitting's `earlier` question named.
+    A new topic can still point back to the sitting's `earlier` question.
     """
     if issue is None or not issue.question or (not issue.has_subject and issue.category == "other"):
-        named = completed(asked.focus, earlier) if asks(asked.focus) and _names_product(earlier) else asked.focus
-        return Search(asked.text if named == asked.focus else named, named)
+        if not (earlier and asks(asked.focus) and POINTS_BACK.search(asked.text) and len(asked.text) < _CONTEXT // 2):
+            return Search(asked.text, asked.focus)
+        focus = completed(asked.focus, earlier) if _names_product(earlier) else asked.focus
+        return Search(f"{earlier} {asked.text}", focus, "question")
     if not issue.has_subject:
         return Search(f"{issue.question} {asked.text}", f"{issue.question} {asked.focus}")
     last = issue.open_question

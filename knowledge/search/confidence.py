@@ -40,7 +40,13 @@ def columns(rows: Sequence[Evidence]) -> dict[str, Numbers]:
 
 def with_shares(evidence: Mapping[str, Numbers], order: Numbers) -> dict[str, Numbers]:
     shares = softmax(order)
-    return {**evidence, "share": shares, "log_share": np.log(shares + 1e-6), "constant": np.ones(len(order))}
+    return {
+        **evidence,
+        "share": shares,
+        "log_share": np.log(shares + 1e-6),
+        "lead": -np.log(1.002 - shares),
+        "constant": np.ones(len(order)),
+    }
 
 
 def chances(passages: Sequence[Passage], weights: Mapping[str, Model] = WEIGHTS) -> Numbers:

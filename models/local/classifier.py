@@ -10,6 +10,7 @@ import numpy as np
 
 from tierone.domain.conversation.entities import find_entities
 from tierone.domain.conversation.intent import ESCALATING_SIGNALS, Intent, Reading, Sentiment, Signal, Urgency
+from tierone.domain.conversation.questions import asks
 from tierone.domain.conversation.turn import Recalled
 from tierone.domain.settings.categories import BUILT_IN, Category
 from tierone.models.local.head import Features, Head, best, read_examples
@@ -20,7 +21,10 @@ from tierone.models.text.words import pack, sentences
 
 # The chance from which a label applies. It is lower where a miss costs more than a false alarm.
 _USUAL_CUT = 0.5
-_CUTS = {"asked_for_human": 0.25, "security": 0.4, "legal": 0.4, "unhappy": 0.35, "greeting": 0.6, "vague": 0.6}
+_CUTS = {"asked_for_human": 0.25, "unhappy": 0.35, "greeting": 0.6, "vague": 0.6}
+_CUTS |= {"aside": 0.3, "praise": 0.35, "asks_if_bot": 0.3, "asks_status": 0.3}
+# A question with a topic of its own often mentions people in passing, and an unclear one is seldom a complaint.
+_PERSON_BESIDE_TOPIC, _COMPLAINT = 0.4, 0.3
 
 # One clause is enough for these, and the rest of a message can drown it out.
 _ANYWHERE = (*ESCALATING_SIGNALS, "answer_failed", "needs_action")
@@ -65,6 +69,12 @@ class Classifier:
             # They exclude each other, yet share most of their words: "Thanks, that worked", "Thanks, that didn't".
             found.remove(min("thanks", "answer_failed", key=chances.__getitem__))
         category, confidence = self._category(words, chances)
+        if category != "other" and asks(words) and chances["asked_for_human"] < _PERSON_BESIDE_TOPIC:
+            found.discard("asked_for_human")
+        if category != "other" and confidence >= _USUAL_CUT:
+            found -= {"aside", "asks_status", "asks_if_bot"}
+        if "asks_if_bot" in found and chances["asks_if_bot"] > chances["asked_for_human"]:
+            found.discard("asked_for_human")
         intent = Intent(
             category=category,
             confidence=round(confidence, 3),
@@ -76,7 +86,8 @@ class Classifier:
         return Reading(intent=intent, language=language_of(text) if "other_language" in found else "en")
 
     def _category(self, text: str, chances: Mapping[str, float]) -> tuple[str, float]:
-        built_in = best(chances, "category")
+        doubted = ["category:complaint"] * (chances["category:complaint"] < _COMPLAINT)
+        built_in = best({label: chance for label, chance in chances.items() if label not in doubted}, "category")
         if not (team := self._team):
             return built_in
         vector = self._embedder.embed(text)

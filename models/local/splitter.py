@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from tierone.domain.conversation.questions import ASKING, MOST_QUESTIONS, Asked, asks
+from tierone.domain.conversation.questions import ASKING, INDIRECT, MOST_QUESTIONS, POINTS_BACK, Asked, asks
 from tierone.domain.conversation.turn import Turn
 from tierone.models.local.classifier import plain
+from tierone.models.local.likeness import continuity_head
 from tierone.models.text.embedder import Embedder
 from tierone.models.text.words import sentences, terms, words_of
 
@@ -14,8 +15,8 @@ _MARKER = re.compile(
     r"(?i)(?:\d[.)] |[-•*] )|(?:(?:oh|and|also|plus|btw|by the way|second(?:ly)?|third(?:ly)?|separately|lastly|finally"
     r"|unrelated|(?:one|an) ?(?:more|other) (?:thing|question))\b[ ,:-]*)+"
 )
-_JOINT = re.compile(rf"(?i)(?:[,;] ?| )(?=(?:and(?: also)?|also),? {ASKING})")
-_POINTS_BACK = re.compile(r"(?i)\b(?:it|its|that|this|them|they|these|those|so|one|instead|else|then)\b|^(?:or|if) ")
+_ASIDE = r"(?:(?:while|before|by the) [\w' ]{3,20}, )?"
+_JOINT = re.compile(rf"(?i)(?<!\band)[,;]? (?=(?:and(?: also)?|also|plus),? {_ASIDE}(?:{ASKING}|{INDIRECT}))")
 _UNWANTED = re.compile(
     r"(?i)\b(?:I|we) (?:don't|do not|dont) (?:want|need|mean) [^,.;]{3,80}[,.;] ?(?=(?:but )?(?:I|we|just) )"
 )
@@ -29,7 +30,8 @@ _GENERAL = frozenset(
     )
 )
 # Under these cosines two questions are on different topics. A word such as "also" says as much by itself.
-_APART, _APART_IF_MARKED = 0.25, 0.65
+_APART, _APART_IF_MARKED = 0.35, 0.65
+_CHANGES = 0.5
 _MOST_SENTENCES, _CHAT_LENGTH, _FOCUS_LENGTH = 80, 220, 300
 
 
@@ -58,15 +60,16 @@ class Splitter:
 
     def _begins_another(self, before: Sequence[str], part: str, length: int) -> bool:
         marker, has_asked, own = _MARKER.match(part), any(map(asks, before)), _subject(part)
-        if min(len(own), len(_subject(" ".join(before)))) < (1 if marker else 2):
+        if min(len(own), len(_subject(" ".join(before)))) < (1 if marker else 2) or re.match("(?i)(?:or|if) ", part):
             return False
         is_announced = marker is not None and bool(set(words_of(marker[0])) - {"and", "oh"}) and part[0].isalpha()
         if not ((has_asked and asks(part)) or (is_announced and length <= _CHAT_LENGTH)):
             return False
-        if _POINTS_BACK.search(_unmarked(part)) and not (is_announced or (marker and len(own) > 1)):
+        is_announced = is_announced or continuity_head(self._embedder).chances([part])[0]["changes"] >= _CHANGES
+        if POINTS_BACK.search(_unmarked(part)) and not (is_announced or (marker and len(own) > 1)):
             return False
         likeness = self._embedder.embed(_focus(before)) @ self._embedder.embed(_unmarked(part))
-        return bool(likeness < (_APART_IF_MARKED if marker else _APART))
+        return bool(likeness < (_APART_IF_MARKED if marker or is_announced else _APART))
 
 
 def _unwrapped(text: str) -> str:
@@ -75,7 +78,7 @@ def _unwrapped(text: str) -> str:
 
 def _clauses(sentence: str) -> list[str]:
     """Two questions in one sentence each get a question mark."""
-    *first, last = _JOINT.split(sentence) if asks(sentence) else [sentence]
+    *first, last = _JOINT.split(sentence) if asks(sentence) or re.search(INDIRECT, sentence) else [sentence]
     return [*(f"{clause}?" for clause in first), last]
 
 
@@ -95,7 +98,7 @@ def _focus(parts: Sequence[str]) -> str:
     if not asking or sum(map(len, parts)) <= _CHAT_LENGTH // 2:
         return _unmarked(" ".join(parts))[-_FOCUS_LENGTH * 2 :]
     start, end = asking[0], asking[-1] + 1
-    if start and _POINTS_BACK.search(parts[start]):
+    if start and POINTS_BACK.search(parts[start]):
         start -= 1
     while start and len(_subject(" ".join(parts[start:end]))) < 3:
         start -= 1
