@@ -17,7 +17,7 @@ from tierone.models.local.likeness import clues_for
 from tierone.nodes.services import Services
 from tierone.nodes.state import State, with_question
 
-_REWORDING = 0.6
+_REWORDING, _LIKELY_ANSWER = 0.6, 0.3
 
 
 def place(turn: Turn, services: Services) -> State:
@@ -82,10 +82,7 @@ def _issue_and_intent(turn: Turn, services: Services) -> tuple[Issue | None, Int
 def _in_context(turn: Turn, services: Services) -> Intent:
     """The classifier reads a message alone. The knowledge and the conversation may know better."""
     intent, text, message = turn.question.intent, turn.question.text, turn.message
-    is_stranger = not (turn.issues or message.thread_issue_id or turn.context.earlier_categories or turn.context.name)
-    if intent.says("sales_pitch") and (
-        message.channel != "email" or not is_stranger or intent.alarms or _is_answered(text, services)
-    ):
+    if intent.says("sales_pitch") and not _is_pitch(turn, services):
         intent = intent.without("sales_pitch")
     if (
         intent.says("asks_status")
@@ -99,6 +96,15 @@ def _in_context(turn: Turn, services: Services) -> Intent:
     if seems_vague and not intent.is_courtesy and _is_answered(text, services):
         return intent.without("vague", "follow_up", "asks_status")
     return intent
+
+
+def _is_pitch(turn: Turn, services: Services) -> bool:
+    """A mail that gets no reply must not be a customer's, so anything that suggests one counts against it."""
+    message, question = turn.message, turn.question
+    if message.channel != "email" or message.thread_issue_id or question.intent.alarms:
+        return False
+    found = services.sections.retrieve(SectionQuery(question.text, question.focus))
+    return not found or found[0].chance < _LIKELY_ANSWER
 
 
 def _is_reworded(issue: Issue | None, search: Search, services: Services) -> bool:

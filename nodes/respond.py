@@ -20,7 +20,7 @@ def respond(turn: Turn, services: Services) -> State:
     ]:
         answer = turn.say("same_answer")
     elif turn.repeats_answer and draft.writer == "local":
-        words = services.sections.nearest_sentence(draft.passages[0], question.focus)
+        words = services.sections.nearest_words(draft.passages[0], question.focus)
         answer = turn.say("said_before", words=without_links(words))
     else:
         answer = draft.text

@@ -164,5 +164,8 @@ def as_part_of(issue: Issue | None, intent: Intent, rules: Rules) -> Intent:
     """A follow-up takes its issue's category, unless it is plainly a complaint of its own."""
     if issue is None or not issue.has_subject or issue.category not in rules.all_categories:
         return intent
+    if not intent.has_subject and intent.says("asked_for_human", "answer_failed"):
+        # With the issue's category it would seem to have a subject of its own.
+        intent = intent.plus("follow_up")
     complains = intent.category == "complaint" and intent.confidence >= rules.urgent_category_confidence
     return intent if complains and intent.has_subject else intent.model_copy(update={"category": issue.category})

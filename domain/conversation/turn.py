@@ -124,6 +124,13 @@ class Recalled(BaseModel):
         return [one for issue in self.issues for one in issue.attempts[::-1] if self.in_sitting(one.channel, one.at)]
 
     @property
+    def awaits_outcome(self) -> bool:
+        """Whether the last thing that happened is an answer, of which the customer has not yet said if it helped."""
+        if not (latest := next(iter(self.issues), None)) or latest.status != "open" or latest.offer:
+            return False
+        return bool(latest.attempts) and not latest.attempts[-1].failed
+
+    @property
     def has_answered(self) -> bool:
         return bool(self.sent)
 

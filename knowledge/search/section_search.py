@@ -27,6 +27,7 @@ _RERANKED = 6
 _UNSURE = (0.02, 0.9)
 _TRUSTED = 0.9
 _COPY = 0.85
+_PARAGRAPH = 500
 # The reranker reads about this many characters.
 _EXCERPT = 750
 
@@ -104,9 +105,17 @@ class SectionSearch:
         heading = [Mark(kind="strong", text=f"{passage.heading}\n")] * (not passage.whole)
         return [*link, *heading, *article.sections[article.ids.index(passage.section_id)].marks]
 
-    def nearest_sentence(self, passage: Passage, question: str) -> str:
+    def nearest_words(self, passage: Passage, question: str) -> str:
+        """Gives the paragraph of a section that answers or, where that is long or all there is, its sentence."""
+        paragraphs = passage.text.split("\n\n")
+        best = self._nearest(paragraphs, question)
+        if len(paragraphs) > 1 and len(best) <= _PARAGRAPH:
+            return best
+        return self._nearest([one for one in sentences(best) if one[-1] in ".!)"] or [best], question)
+
+    def _nearest(self, texts: Sequence[str], question: str) -> str:
         asked, vector = set(terms(question)), self._embedder.embed(question)
-        shortlist = sorted(sentences(passage.text), key=lambda one: -len(asked.intersection(terms(one))))[:RANKED]
+        shortlist = sorted(texts, key=lambda one: -len(asked.intersection(terms(one))))[:_RERANKED]
         if self._reranker:
             return shortlist[int(np.argmax(self._reranker.scores(question, shortlist)))]
         return max(shortlist, key=lambda one: self._embedder.embed(one) @ vector)

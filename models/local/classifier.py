@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import cache
+from math import sqrt
 from typing import get_args
 
 import numpy as np
@@ -25,6 +26,9 @@ _CUTS = {"asked_for_human": 0.25, "unhappy": 0.35, "greeting": 0.6, "vague": 0.6
 _CUTS |= {"aside": 0.3, "praise": 0.35, "asks_if_bot": 0.3, "asks_status": 0.3}
 # A question with a topic of its own often mentions people in passing, and an unclear one is seldom a complaint.
 _PERSON_BESIDE_TOPIC, _COMPLAINT = 0.4, 0.3
+_SURE = 0.75
+_AFTER_STEPS = {"aside": 0.15, "thanks": 0.35}
+_FROM_A_CUSTOMER, _AFTER_A_PITCH = {"sales_pitch": _SURE}, {"sales_pitch": 0.2}
 
 # One clause is enough for these, and the rest of a message can drown it out.
 _ANYWHERE = (*ESCALATING_SIGNALS, "answer_failed", "needs_action")
@@ -59,12 +63,26 @@ class Classifier:
         self._team = TeamExamples([name for _, name in examples], vectors, self._ordinary) if examples else None
 
     def classify(self, turn: Recalled) -> Reading:
-        return self.read(turn.message.words)
+        """What the conversation is waiting for makes some readings likelier."""
+        text, cuts = turn.message.words, {}
+        is_unanswered = len(turn.messages) > 1 and all(line.role == "customer" for line in turn.messages)
+        if turn.message.channel == "email":
+            cuts = _FROM_A_CUSTOMER if turn.issues else _AFTER_A_PITCH if is_unanswered else {}
+        return self.read(text, cuts | _AFTER_STEPS if turn.awaits_outcome and not asks(text) else cuts)
 
-    def read(self, text: str) -> Reading:
-        words = plain(text)
+    def read(self, text: str, cuts: Mapping[str, float] | None = None) -> Reading:
+        words, cuts = plain(text), cuts or {}
         chances = self._chances(words)
-        found = {label for label, chance in chances.items() if chance >= _cut(label)}
+        if "thanks" in cuts and chances["pressing"] < _USUAL_CUT and len(words) <= _LONG:
+            # People say what the cause was, and then that it works now.
+            (last,) = self._head.chances(_clauses(sentences(words))[-1:] or [words])
+            chances["thanks"] = max(chances["thanks"], sqrt(chances["thanks"] * last["thanks"]))
+        found = {label for label, chance in chances.items() if chance >= cuts.get(label, _cut(label))}
+        if {"thanks", "aside"} <= found:
+            found.remove("aside" if chances["thanks"] > max(chances["aside"], _SURE) else "thanks")
+        if chances["sales_pitch"] >= cuts.get("sales_pitch", _SURE):
+            # A seller asks for a call, and warns of what will be lost.
+            found -= {"asked_for_human", "churn_risk"}
         if {"thanks", "answer_failed"} <= found:
             # They exclude each other, yet share most of their words: "Thanks, that worked", "Thanks, that didn't".
             found.remove(min("thanks", "answer_failed", key=chances.__getitem__))

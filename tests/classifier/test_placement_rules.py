@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from tests.rules.builders import NOW, RULES, intent, intents, issue, turn
 from tierone.domain.conversation.intent import Entity
-from tierone.domain.conversation.placement import Clues, Continuity, as_part_of, issue_of_message, search_query
+from tierone.domain.conversation.placement import Clues, Continuity, as_part_of, issue_of_message
+from tierone.domain.conversation.questions import Asked, search_for
 
 YESTERDAY = NOW - timedelta(days=1)
 chances = st.floats(0, 1)
@@ -91,5 +92,8 @@ def test_a_follow_up_takes_the_category_and_the_question_of_its_issue():
     known, failed = issue(category="technical", question="No sound"), intent("answer_failed", category="other")
     assert as_part_of(known, failed, RULES).category == "technical"
     assert as_part_of(known, intent(category="complaint"), RULES).category == "complaint"
-    assert search_query(known, failed, "still broken") == "No sound"
-    assert search_query(known, intent("follow_up"), "on the left") == "No sound on the left"
+    assert search_for(Asked(text="still broken", focus="still broken"), failed, known).query == "No sound"
+    assert (
+        search_for(Asked(text="on the left", focus="on the left"), intent("follow_up"), known).query
+        == "No sound on the left"
+    )
