@@ -20,7 +20,7 @@ _SUBJECT_LENGTH = 70
 
 class MailOut:
     def __init__(self, desk: Desk) -> None:
-        self._db, self._settings, self._policy = desk.engine.db, desk.settings, desk.engine.policy
+        self._db, self._settings = desk.engine.db, desk.settings
 
     def prepare(self, message_id: str) -> Outgoing | None:
         """Nothing for a reply that arrives in another way. Raises `NotYet` while the chat may still show it."""
@@ -41,10 +41,7 @@ class MailOut:
                 customers.lock(session, reply.customer_id)
                 mails.mark(session, message_id)
                 session.add(sent)
-        voice = self._policy.voice
-        signature = voice.signature or voice.company
-        text = reply.text if reply.role == "agent" or signature in reply.text else f"{reply.text}\n\n{signature}"
-        return Outgoing(to, subject, text, sent.header_id, references, reply.role == "agent", reply.sent_at)
+        return Outgoing(to, subject, reply.text, sent.header_id, references, reply.role == "agent", reply.sent_at)
 
     def refused(self, message_id: str, words: str) -> None:
         with self._db.write() as session:

@@ -11,7 +11,7 @@ from tierone.domain.conversation.entities import words_in
 
 MOST_OFFERED = 3
 # A section under this share of `offer_floor` is not worth the customer's reading.
-_LEAST = 0.1
+_LEAST = 0.15
 _ORDINALS = {
     "first": 1,
     "1st": 1,

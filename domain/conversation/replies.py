@@ -32,7 +32,8 @@ def reply_text(turn: Turn, acknowledgement: str) -> str:
     told = [one for one in questions if one.answer and one.ending != "clarification"]
     asked = [one for one in questions if one.ending == "clarification"]
     rest = [_hand_off(turn, acknowledgement), *(_asking(turn, one) for one in asked)]
-    if not (several or asked or acknowledgement or turn.has_answered) and questions[0].ending == "automated":
+    quotes = questions[0].ending == "automated" and questions[0].draft and questions[0].draft.writer == "local"
+    if quotes and not (several or turn.has_answered):
         rest.append(turn.say("closing") if turn.language == "en" else "")
     if not (told or any(rest)):
         return ""

@@ -43,7 +43,7 @@ class Rules(Voice):
     max_sources: PositiveInt = Field(5, description="Sources kept for a draft in all.")
     relevance_floor: Share = Field(0.3, description="Sources under this relevance are dropped.")
     offers: bool = Field(True, description="Whether likely sections are offered when none is sure enough to send.")
-    offer_floor: Share = Field(0.15, description="Sections are offered when their chances add up to this.")
+    offer_floor: Share = Field(0.2, description="Sections are offered when their chances add up to this.")
     max_patterns: NonNegativeInt = Field(3, description="Patterns that guide a draft.")
     pattern_likeness: Share = Field(0.8, description="Above this, a resolution reinforces a known pattern.")
     pattern_successes: PositiveInt = Field(2, description="Successes from which a pattern is used.")

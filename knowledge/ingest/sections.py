@@ -12,14 +12,25 @@ from tierone.knowledge.ingest.articles.anchors import slug_of
 from tierone.knowledge.ingest.blocks import is_steps, pieces_of
 from tierone.knowledge.ingest.outline import Division, split
 
-# In characters. A customer reads this much at once, and a source this short is one section.
-_USUAL = 1_300
+# In characters. A customer reads this much at once, and an article this short is one section, whatever its headings.
+_USUAL, _SHORT = 1_300, 750
 # A guide whose steps are headings comes whole up to this length.
 _WHOLE_GUIDE = 2_600
 # A text this short only leads into what stands under it.
 _LEAD_IN = 250
 _KEY_LENGTH = 150
 _STEP_HEADING = re.compile(r"(?i)(?:step )?\d{1,2}\b ?[.):|–-]|step \d")
+
+
+# A reply has nothing above or below it, and no icon before a colon.
+_CROSS_REFERENCE = re.compile(
+    r"(?im) ?\((?:see|(?:as )?(?:shown|pictured|described)) [^()\n]{0,30}(?:above|below)\)"
+    r"|,? (?:as|like) (?:shown |pictured |described )?(?:in the (?:screenshot|image|picture|video) )(?:above|below)"
+    r"|,? as (?:shown|pictured|described|mentioned) above"
+    r"|(?:^|(?<=[.!?]) )(?:see|watch) (?:the (?:screenshot|image|picture|video) )?(?:above|below)\."
+    r"|(?:^|(?<=[.!?]) )click an? \w+ below to learn more[^.:\n]{0,80}\."
+    r"|(?<=^- ): "
+)
 
 
 @dataclass(frozen=True)
@@ -42,7 +53,7 @@ class Section:
     @property
     def text(self) -> str:
         # What a last colon introduced was a picture.
-        return re.sub(r":$", ".", "\n\n".join(self.blocks))
+        return re.sub(r":$", ".", _CROSS_REFERENCE.sub("", "\n\n".join(self.blocks)).strip() or self.blocks[0])
 
     @property
     def has_steps(self) -> bool:
@@ -54,7 +65,8 @@ def sections_of(source: Source) -> list[Section]:
     is_faq = sum(_is_question(one) for one in divisions) > 1
     # A saved reply was written to be sent as it is.
     longest = _USUAL if source.type == "doc" else _WHOLE_GUIDE
-    groups = [divisions] if _length(divisions) <= longest and not is_faq else list(_groups(divisions))
+    is_short = _length(divisions) <= (_SHORT if source.type == "doc" else longest)
+    groups = [divisions] if is_short and not is_faq else list(_groups(divisions))
     sections = [section for group in groups for section in _cut(group, whole=len(groups) == 1, longest=longest)]
     seen: Counter[str] = Counter()
     keyed = []

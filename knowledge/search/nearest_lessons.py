@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tierone.domain.learning.lessons import Lesson
+from tierone.domain.learning.sources import source_of_section
 from tierone.knowledge.search.catalogue import Catalogue
 from tierone.knowledge.search.examples import TextTable
 from tierone.models.text.embedder import Vectors
@@ -27,8 +28,15 @@ class NearestLessons:
         self._sections = {lesson.section_id for lesson in lessons}
         for entry in catalogue.entries:
             self._rows["answers", entry.citation.id] = [row[text] for text in entry.questions]
-        for lesson in lessons:
-            if lesson.source_id in catalogue.place:
+        # Of two verdicts on one question, the later stands.
+        last = {
+            (one.text, one.section_id or one.source_id): at for at, one in enumerate(lessons) if one.kind == "answers"
+        }
+        for at, lesson in enumerate(lessons):
+            overruled = at < max(last.get((lesson.text, key), -1) for key in (lesson.section_id, lesson.source_id))
+            if lesson.kind == "answers" and not lesson.section_id:
+                self._rows["confirms", lesson.source_id].append(row[lesson.text])
+            if lesson.source_id in catalogue.place and not (lesson.kind == "wrong" and overruled):
                 keys = [lesson.section_id, lesson.source_id] if lesson.kind == "answers" else [lesson.section_id]
                 for key in keys:
                     self._rows[lesson.kind, key].append(row[lesson.text])
@@ -47,9 +55,14 @@ class NearestLessons:
         found = np.zeros((4, len(section_ids)))
         for place, key in enumerate(section_ids):
             if key in self._sections:
-                wrong = self._likeness("wrong", key, vectors, _SAME).max(initial=0)
+                wrong = self._wrong(key, vectors)
                 found[:, place] = self.answers(key, vectors), wrong, *self._picked(key, vectors)
         return dict(zip(("taught", "wrong", "picked", "agreed_picks"), found, strict=True))
+
+    def _wrong(self, section_id: str, vectors: Vectors) -> float:
+        """A nearer example that the section does answer overrules the verdict."""
+        against, in_favour = (self._cosines(kind, section_id, vectors).max(initial=0) for kind in ("wrong", "confirms"))
+        return float(np.interp(against, _SAME, (0, 1))) if against >= in_favour - 1e-4 else 0.0
 
     def _picked(self, section_id: str, vectors: Vectors) -> tuple[float, float]:
         """How like the nearest pick is, and how like the nearest that enough different customers stand behind."""
@@ -61,5 +74,11 @@ class NearestLessons:
         return float(likeness.max(initial=0)), float(agreed[0]) if agreed else 0.0
 
     def _likeness(self, kind: str, key: str, vectors: Vectors, span: tuple[float, float]) -> NDArray[np.float64]:
-        cosines = (self._vectors[self._rows.get((kind, key), [])] @ vectors.T).max(axis=1)
-        return np.asarray(np.interp(cosines, span, (0, 1)))
+        return np.asarray(np.interp(self._cosines(kind, key, vectors), span, (0, 1)))
+
+    def _cosines(self, kind: str, key: str, vectors: Vectors) -> Vectors:
+        rows = self._rows.get((kind, key), [])
+        if kind == "confirms":
+            rows = [*self._rows.get(("answers", key), []), *self._rows.get(("confirms", source_of_section(key)), [])]
+        cosines: Vectors = (self._vectors[rows] @ vectors.T).max(axis=1)
+        return cosines

@@ -67,14 +67,14 @@ def test_a_correction_to_a_category_that_is_gone_is_ignored(classifier):
 
 
 def test_a_category_from_settings_sends_its_tickets_to_its_team(open_desk):
-    desk = open_desk(categories={"api_integration": API})
+    desk = open_desk(categories={"api_integration": API}, offers=False)
     reply = ask_through(desk)("Webhook deliveries keep timing out")
     assert reply.intent.category == "api_integration"
     assert desk.queue.get(reply.ticket_id).team == "developer_support"
 
 
 def test_a_correction_by_staff_counts_for_rewordings_and_after_a_restart(open_desk):
-    desk = open_desk()
+    desk = open_desk(offers=False)
     first = ask_through(desk)("Can you engrave my initials on the pen?")
     assert first.intent.category != "billing"
     desk.queue.resolve(first.ticket_id, Resolution(response="That is a paid extra.", category="billing"), "Sam")

@@ -4,6 +4,7 @@ import pytest
 from argon2 import PasswordHasher
 from argon2.profiles import CHEAPEST
 
+from tests.console.browsing import chromium, new_page, shop, staff, url  # noqa: F401
 from tests.console.helpers import SECRET, Browser, add_member
 from tierone.server.app import create_app
 
@@ -15,7 +16,7 @@ def cheap_hashes(monkeypatch):
 
 @pytest.fixture
 def desk(open_desk):
-    return open_desk(chat_secret=SECRET, early_review_rate=1)
+    return open_desk(chat_secret=SECRET, offers=False, early_review_rate=1)
 
 
 @pytest.fixture

@@ -1,49 +1,19 @@
 """The console and the chat in Chromium."""
 
-import os
 import re
-import shutil
-import threading
-from contextlib import ExitStack
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import jwt
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.console.helpers import ANSWER, GIFT_CARDS, PASSWORD, SECRET, UNKNOWN, URGENT, add_member
-from tests.helpers import ANN, serving
+from tests.console.browsing import press, say
+from tests.console.helpers import ANSWER, GIFT_CARDS, SECRET, UNKNOWN, URGENT
+from tests.helpers import ANN
 from tierone.domain.records.customers import Order, Profile
 from tierone.domain.records.tickets import Resolution, TicketChange
-from tierone.server.app import create_app
 
 pytestmark = pytest.mark.slow
-
-FLAGS = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-sync"),
-    *("--disable-component-update", "--test-third-party-cookie-phaseout"),
-]
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        (pytest.fail if os.environ.get("TEST_EVERYTHING") else pytest.skip)("Chromium is not installed.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
-
-
-@pytest.fixture
-def shop(tmp_path):
-    """Another site, which serves whatever is put in the test's folder."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
-        threading.Thread(target=server.serve_forever, args=[0.05]).start()
-        yield f"http://localhost:{server.server_port}"
-        server.shutdown()
 
 
 @pytest.fixture
@@ -51,57 +21,10 @@ def desk(open_desk, shop):
     return open_desk(chat_secret=SECRET, chat_sites=[shop], chat_messages_per_minute=3, early_review_rate=1)
 
 
-@pytest.fixture
-def url(desk):
-    with serving(create_app(desk)) as url:
-        yield url
-
-
-@pytest.fixture
-def new_page(chromium, url, shop):
-    """In a browser of its own. A script's error, a breach of the policy or a call to a third host fails the test."""
-    faults = []
-
-    def new_page():
-        context = chromium.new_context(base_url=url)
-        contexts.callback(context.close)
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda call: call.url.startswith((url, shop)) or faults.append(call.url))
-        return page
-
-    with ExitStack() as contexts:
-        yield new_page
-    assert faults == []
-
-
-@pytest.fixture
-def staff(desk, new_page):
-    add_member(desk)
-    (page := new_page()).goto("/")
-    page.get_by_label("Name").fill("Alex")
-    page.get_by_label("Password").fill(PASSWORD)
-    press(page, "Sign in")
-    page.wait_for_url("/console")
-    return page
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-
-
-def say(chat, text, email=None):
-    if email:
-        chat.get_by_label("Your email address").fill(email)
-    chat.get_by_label("Your message").fill(text)
-    chat.get_by_label("Your message").press("Enter")
-    expect(chat.locator("#sending")).to_be_hidden()
-
-
 def test_the_whole_loop(desk, staff, new_page):
     (visitor := new_page()).goto("/chat")
     say(visitor, UNKNOWN, ANN)
+    press(visitor, "None of these")
     expect(visitor.get_by_text("A person from our team will reply here")).to_be_visible()
 
     staff.get_by_role("link", name=UNKNOWN).click()
@@ -122,7 +45,7 @@ def test_the_whole_loop(desk, staff, new_page):
     (next_visitor := new_page()).goto("/chat")
     say(next_visitor, "Could you engrave my initials on the pen?", "bob@example.com")
     expect(next_visitor.locator("#lines .agent")).to_contain_text(ANSWER)
-    assert desk.report().turns == {"escalation": 1, "automated": 1}
+    assert desk.report().turns == {"clarification": 1, "escalation": 1, "automated": 1}
 
 
 def test_a_good_draft_is_sent_in_two_clicks(desk, staff, ask):
@@ -136,7 +59,7 @@ def test_a_good_draft_is_sent_in_two_clicks(desk, staff, ask):
 
 
 def test_a_half_typed_reply_survives_an_update_an_alert_a_reload_and_a_refusal(desk, staff, ask):
-    ticket = ask(UNKNOWN).ticket_id
+    ticket = ask(UNKNOWN, channel="email").ticket_id
     staff.goto(f"/console/tickets/{ticket}")
     staff.get_by_text("Why did it do that?").click()
     (reply := staff.get_by_label("Reply", exact=True)).fill("Half a thou")
@@ -148,8 +71,8 @@ def test_a_half_typed_reply_survives_an_update_an_alert_a_reload_and_a_refusal(d
     staff.keyboard.type("ght")
     staff.reload()
     expect(reply).to_have_value("Half a thought")
-    staff.get_by_label("Find another source").fill("gift cards")
-    staff.get_by_label("Gift cards").check()
+    staff.get_by_label("Find another section").fill("gift cards")
+    staff.locator(".option", has_text="We sell digital gift cards").click()
     press(staff, "Add to the reply")
     expect(reply).to_have_value(re.compile(r"Half a thought\s+We sell digital gift cards"))
     desk.queue.resolve(ticket, Resolution(), "Sam")
@@ -190,14 +113,16 @@ def test_the_widget_works_on_another_site_with_no_cookies(desk, new_page, url, s
     expect(chat.get_by_text("Sam here.")).to_be_visible()
     for words in ("One", "Two"):
         say(chat, words)
-    expect(chat.get_by_role("alert")).to_contain_text("Please try again in")
+    expect(chat.get_by_role("alert")).to_contain_text("Please wait a minute")
     expect(chat.get_by_label("Your message")).to_have_value("Two")
 
     token = jwt.encode({"email": "ada@example.com", "exp": clock().timestamp() + 60}, SECRET)
     page.evaluate("token => Tierone.identify(token)", token)
-    expect(chat.get_by_text("Sam here.")).to_have_count(0)
+    expect(chat.get_by_text("Sam here.")).to_be_visible()
+    desk.queue.resolve(desk.queue.page().items[0].id, Resolution(), "Sam")
+    expect(chat.get_by_text("You are chatting with a bot")).to_be_visible()
     say(chat, "Which plan am I on?")
-    expect(chat.locator("#lines .agent")).to_contain_text("You are on the Plus plan")
+    expect(chat.locator("#lines .agent").last).to_contain_text("You are on the Plus plan")
     assert page.context.cookies() == []
     assert page.frames[1].evaluate("(document.cookie = 'try=1; SameSite=None; Secure', document.cookie)") == ""
 
@@ -206,13 +131,15 @@ def test_axe_finds_no_serious_fault_and_no_page_is_wider_than_a_phone(desk, staf
     desk.customers.put(ANN, Profile(name="Ann Example", vip=True, locked=True, orders=[Order(id="QF-1", amount=59)]))
     answered, ticket = ask(GIFT_CARDS, "bob@example.com"), ask(f"{URGENT} {'x' * 200}").ticket_id
     desk.queue.add_note(ticket, "See https://help.quillfeather.example/", "Sam")
-    desk.queue.resolve(ask(UNKNOWN, verified=False).ticket_id, Resolution(response=ANSWER, source_ids=[]), "Sam")
+    desk.queue.resolve(
+        ask(UNKNOWN, verified=False, channel="email").ticket_id, Resolution(response=ANSWER, source_ids=[]), "Sam"
+    )
     desk.keys.add("shop", "full")
     paths = [
         *("?view=all", f"/tickets/{ticket}", "/issues", f"/issues/{answered.issue_id}", "/reviews", "/proposals"),
         *("/gaps", "/knowledge?question=gift+cards", "/knowledge/source?id=returns", "/customers", "/dashboard"),
         *(f"/customers/{desk.views.id_of(ANN)}", "/mail", "/mail/undelivered", "/mail/webhooks", "/staff", "/keys"),
-        *("/chat", "/audit", "/account", "/tickets/missing", "/sign-in"),
+        *("/chat", "/voice", "/audit", "/account", "/tickets/missing", "/sign-in"),
     ]
     faults = []
     for path in [*(f"/console{path}" for path in paths), "/docs", "/chat"]:
@@ -220,6 +147,7 @@ def test_axe_finds_no_serious_fault_and_no_page_is_wider_than_a_phone(desk, staf
         staff.goto(path)
         if path == "/chat":
             say(staff, "How long is the warranty?", ANN)
+            say(staff, UNKNOWN)
         staff.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
         faults += [(path, *fault) for fault in serious_faults(staff)]
         staff.set_viewport_size({"width": 360, "height": 740})

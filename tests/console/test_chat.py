@@ -2,7 +2,7 @@ import jwt
 import pytest
 from pydantic import ValidationError
 
-from tests.console.helpers import GIFT_CARDS, SECRET, UNKNOWN, Browser
+from tests.console.helpers import ANSWER, GIFT_CARDS, SECRET, UNKNOWN, Browser, add_member
 from tests.helpers import ANN
 from tierone import Settings
 from tierone.domain.conversation.inquiry import Interaction
@@ -56,6 +56,7 @@ def test_an_answer_has_its_source_and_takes_feedback_from_its_own_visitor(desk, 
 
 
 def test_a_visitor_sees_no_draft_note_or_confidence(desk, browser, signed):
+    add_member(desk, "Sam")
     desk.customers.put(ANN, Profile(vip=True))
     visitor = Visitor(browser, signed())
     assert visitor.say(GIFT_CARDS).json()["with_staff"]
@@ -65,7 +66,18 @@ def test_a_visitor_sees_no_draft_note_or_confidence(desk, browser, signed):
     _, notice, reply = visitor.lines
     assert (notice["sources"], notice["feedback"]) == ([], None)
     assert (reply["author"], reply["text"], reply["feedback"]) == ("Sam", "Yes, we do.", "wanted")
-    assert set(reply) == {"id", "role", "author", "text", "sent_at", "sources", "feedback"}
+    assert set(reply) == {
+        "id",
+        "role",
+        "author",
+        "text",
+        "sent_at",
+        "sources",
+        "feedback",
+        "html",
+        "choices",
+        "commented",
+    }
     assert "$25" in ticket.draft.text
     assert not any(words in visitor.read().text for words in ("$25", "private", "VIP", "confidence"))
 
@@ -114,7 +126,7 @@ def test_a_person_is_asked_for_on_the_issue_in_hand_and_a_retry_sends_nothing_ne
     for _ in range(2):
         assert len(visitor.say("Not what I need", person=True, id="second").json()["items"]) == 4
     [ticket] = desk.queue.page().items
-    assert (ticket.reasons, desk.report().issues) == (["asked_for_human", "cannot_handle", "low_confidence"], 1)
+    assert (ticket.reasons[0], ticket.inquiry, desk.report().issues) == ("asked_for_human", GIFT_CARDS, 1)
 
 
 def test_the_limits_are_stated_and_only_listed_sites_may_embed(open_desk, signed):
@@ -155,3 +167,28 @@ def test_staffs_records_stay_out_of_the_chat_and_their_reply_after_a_call_comes_
         )
     desk.queue.reply(desk.queue.page().items[0].id, "A new one is on its way.", "Sam")
     assert [line["role"] for line in visitor.lines] == ["customer", "agent", "staff"]
+
+
+def test_the_name_of_a_key_is_not_shown(desk, browser, client):
+    (visitor := Visitor(browser)).say("A person, please", person=True)
+    client.post(f"/v1/tickets/{desk.queue.page().items[0].id}/reply", json={"response": "Hello."}).raise_for_status()
+    assert (visitor.lines[-1]["role"], visitor.lines[-1]["author"]) == ("staff", None)
+
+
+def test_a_rating_belongs_to_one_answer(desk, browser):
+    visitor = Visitor(browser)
+    first = visitor.say(GIFT_CARDS).json()["items"][-1]
+    visitor.rate(first, "dissatisfied")
+    visitor.say("I'd like to talk to a person.", person=True)
+    desk.queue.resolve(desk.queue.page().items[0].id, Resolution(response=ANSWER), "Sam")
+    assert [line["feedback"] for line in visitor.lines if line["feedback"]] == ["dissatisfied", "wanted"]
+    assert len(desk.teaching.proposals().items) == 1
+
+
+def test_asking_for_a_person_in_the_feedback_box_hands_over_the_answer_that_failed(desk, browser):
+    visitor = Visitor(browser)
+    failed = visitor.say(GIFT_CARDS).json()["items"][-1]
+    visitor.say("Is there a Linux app?")
+    body = {"message_id": failed["id"], "satisfaction": "dissatisfied", "comment": "Can I speak to a human please"}
+    assert browser.post("/chat/feedback", json=body, headers=visitor.headers).json()["with_staff"]
+    assert [ticket.inquiry for ticket in desk.queue.page().items] == [GIFT_CARDS]

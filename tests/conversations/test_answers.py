@@ -5,6 +5,7 @@ import pytest
 from tests.helpers import ANN, ask_through
 from tierone.domain.learning.sources import Source
 from tierone.domain.records.customers import Profile
+from tierone.domain.settings.voice import Voice
 
 
 def test_a_question_gets_whole_steps_and_their_link(ask):
@@ -38,7 +39,11 @@ def test_asking_for_a_person_gives_one_ticket_and_one_acknowledgement(desk, ask)
     first, second = ask("A person, please."), ask("A person, please.")
 
     assert (first.type, first.reasons) == ("escalation", ["asked_for_human"])
-    assert (second.type, second.message, second.ticket_id) == ("acknowledgement", "", first.ticket_id)
+    assert (second.type, second.message, second.ticket_id) == (
+        "acknowledgement",
+        Voice().say("still_waiting"),
+        first.ticket_id,
+    )
     assert len(desk.queue.page().items) == 1
     assert [one.text for one in desk.customers.export(ANN).messages if one.role == "agent"] == [first.message]
 

@@ -53,7 +53,7 @@ def test_a_linked_conversation_becomes_part_of_the_customers_record(desk, ask):
 
     record = desk.customers.export(ANN)
     assert (later.issue_id, later.conversation_id) == (visit.issue_id, visit.conversation_id)
-    assert (len(record.issues), len(record.messages)) == (2, 5)
+    assert (len(record.issues), len(record.messages)) == (2, 6)
     assert (record.tickets[0].email, record.tickets[0].verified) == (ANN, True)
     with pytest.raises(Conflict):
         desk.customers.link(visit.conversation_id, "bob@example.com")

@@ -141,6 +141,7 @@ def test_a_customer_with_two_open_tickets_goes_to_staff_unless_the_queue_is_full
     ask = ask_through(open_desk())
     for text in ("Can you recommend a restaurant in Lisbon?", "Do you sponsor football clubs?"):
         assert ask(text).type == "escalation"
+        clock.advance(hours=1)
     assert ask("Do you sell gift cards?").reasons == ["open_tickets"]
 
     desk = open_desk(queue_capacity=3)

@@ -58,7 +58,7 @@ import a from 'a';
 def test_mdx(tmp_path):
     source = source_of(write(tmp_path / "pay.MDX", MDX))
     assert (source.id, source.title, source.type, source.url) == ("pay", "Paying: the basics", "doc", None)
-    assert source.text.startswith("## Cards (required)\n")
+    assert source.text.startswith("## Cards (required) {#cards}\n")
     assert blocks_of(source.text) == [
         "Open <your domain>/billing and press Pay.",
         "Web:\n1. Open it.\n2. Pay.",

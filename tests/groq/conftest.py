@@ -15,7 +15,7 @@ def groq():
 
 @pytest.fixture
 def desk(open_desk, groq):
-    return open_desk(**groq.settings)
+    return open_desk(offers=False, **groq.settings)
 
 
 @pytest.fixture(scope="session")

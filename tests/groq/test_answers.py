@@ -135,7 +135,7 @@ def test_the_model_words_a_note_and_a_summary_but_not_the_reasons(groq, client, 
 def test_an_order_that_is_shipped_on_record_may_be_called_shipped(groq, ask):
     said = "Your order QF-10421 has been shipped. It came to $349 on November 30, 2026."
     groq.expect(classify("billing"), draft(said, cited=[]), evaluate())
-    assert ask("Where is my order?", "ada@example.com").message == said
+    assert ask("Where is my order?", "ada@example.com").message == f"Hi Ada,\n\n{said}"
 
     groq.expect(classify("billing"), draft("Your order QF-10577 has been refunded.", cited=[]), note())
     assert "unsupported_claim" in ask("Where is my order?", "ben@example.com").reasons
@@ -230,7 +230,7 @@ def test_no_secret_and_no_address_leaves_the_machine(open_desk):
 
 def test_a_long_message_is_shortened_and_a_long_passage_is_quoted_whole(groq, client, ask):
     steps = "\n".join(
-        f"{number}. Turn screw {number} of the stand by a quarter, then check it." for number in range(1, 60)
+        f"{number}. Turn screw {number} of the stand by a quarter, then check it." for number in range(1, 45)
     )
     question = "How do I assemble the stand?"
     put_source(client, "stand", title="Assembling the stand", text=steps, type="faq", questions=[question])

@@ -80,7 +80,7 @@ def test_each_failure_at_each_stage_ends_in_the_local_answer(groq, desk, ask, sl
         groq.expect(*stages[:number], *failures(stage.kind)[failure])
         reply = ask(HOURS, f"customer{number}@example.com")
         assert reply.type == "automated"
-        assert reply.message.startswith(f"Thanks for getting in touch.\n\n{QUOTED}")
+        assert reply.message.startswith(QUOTED)
 
 
 def test_with_no_local_answer_it_is_a_hand_off_that_does_not_repeat_groqs_words(groq, client, slept):
@@ -97,7 +97,7 @@ def test_with_no_local_answer_it_is_a_hand_off_that_does_not_repeat_groqs_words(
 @pytest.mark.parametrize("fields", [{"cited": ["S1", "S9"]}, {"cited": []}, {"reply": " "}])
 def test_a_draft_with_a_false_citation_or_none_gives_way_to_the_local_one(groq, ask, fields):
     groq.expect(classify(), Step("draft", fields))
-    assert ask(HOURS).message.startswith(f"Thanks for getting in touch.\n\n{QUOTED}")
+    assert ask(HOURS).message.startswith(QUOTED)
 
 
 def test_a_category_that_does_not_exist_is_not_used(groq, ask):

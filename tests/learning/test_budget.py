@@ -15,7 +15,7 @@ QUESTION = "Do you sell gift cards?"
 
 @pytest.fixture
 def desk(open_desk):
-    return open_desk(early_review_rate=1, max_wrong_rate=0.2)
+    return open_desk(early_review_rate=1, max_wrong_rate=0.2, offers=False)
 
 
 @pytest.fixture
@@ -42,11 +42,15 @@ def test_it_promises_nothing_until_it_has_evidence_and_then_reviews_less(desk, n
 
 
 def test_one_slip_stops_nothing_but_a_run_of_them_stops_all_until_a_line_fits(desk, newcomer):
-    assert review(desk, newcomer, 1, correct=False).state == "learning"
-    for reply in [newcomer() for _ in range(14)]:
+    first, *more = [newcomer() for _ in range(15)]
+    desk.teaching.judge(first.review_id, Judgement(correct=False))
+    desk.learn()
+    assert desk.controls.budget().state == "learning"
+    for reply in more:
         desk.teaching.judge(reply.review_id, Judgement(correct=False))
     desk.learn()
-    assert newcomer().reasons == ["low_confidence"]
+    assert desk.controls.budget().state == "closed"
+    assert ask_through(desk)("Is there a Linux app?", channel="email").reasons == ["low_confidence"]
 
     for _ in range(10):
         for reply in [newcomer() for _ in range(10)]:
@@ -92,7 +96,12 @@ def test_the_background_work_puts_verdicts_into_effect(desk, newcomer):
 
     with desk.working():
         eventually(lambda: desk.controls.budget().verdicts == 1)
-        eventually(lambda: [one.source_id for one in desk.engine.library.matcher.lessons] == ["returns"])
+        eventually(
+            lambda: (
+                {(one.kind, one.source_id) for one in desk.engine.library.matcher.lessons}
+                == {("answers", "returns"), ("wrong", "gift-cards")}
+            )
+        )
 
 
 def test_after_an_upgrade_verdicts_count_only_once_they_are_scored_again(open_desk, desk, newcomer, monkeypatch):

@@ -213,7 +213,7 @@ def test_a_break_in_is_pressing_also_past_the_cap(office):
     reply = office.receive(mail("Somebody else has got into my account"))
     assert (reply["reasons"], reply["priority"], reply["message"]) == (["reply_cap", "security"], "high", "")
     path = office.desk.views.explanations(reply["issue_id"])[-1].trace.path
-    assert path == ["recall", "classify", "place", "escalate", "record"]
+    assert path == ["recall", "classify", "split", "place", "escalate", "record"]
 
 
 def test_a_contact_form_does_not_become_one_customer(open_office):

@@ -59,7 +59,11 @@ intents = st.builds(
     signals=st.lists(st.sampled_from(get_args(Signal)), unique=True, max_size=2),
 )
 contexts = st.builds(
-    Context, vip=st.booleans(), tenure_days=st.sampled_from([0, 365, 366, 900]), open_tickets=st.integers(0, 4)
+    Context,
+    vip=st.booleans(),
+    tenure_days=st.sampled_from([0, 365, 366, 900]),
+    open_tickets=st.integers(0, 4),
+    earlier_tickets=st.integers(0, 4),
 )
 turns = st.builds(
     turn,

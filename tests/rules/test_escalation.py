@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from tests.rules.builders import RULES, contexts, draft, intent, intents, issue, meter, turn, turns
 from tierone.domain.conversation.drafts import Facts
 from tierone.domain.policy.escalation import case_of, hand_off_for, priority_of, reasons_for, waived_for
-from tierone.domain.policy.routing import respond_or_escalate, route
+from tierone.domain.policy.routing import ending_for, route
 from tierone.domain.records.customers import Context
 from tierone.domain.settings.rule_settings import Rules
 
@@ -29,8 +29,8 @@ from tierone.domain.settings.rule_settings import Rules
         ({"intent": intent(category="complaint")}, ["complaint"]),
         ({"intent": intent(urgency="high"), "draft": draft(0.9)}, []),
         ({"intent": intent(urgency="high"), "draft": draft(0.89)}, ["urgent"]),
-        ({"context": Context(open_tickets=1)}, []),
-        ({"context": Context(open_tickets=2)}, ["open_tickets"]),
+        ({"context": Context(earlier_tickets=1)}, []),
+        ({"context": Context(earlier_tickets=2)}, ["open_tickets"]),
         ({"issue": issue(failures=1), "threshold": 2}, []),
         ({"issue": issue(failures=2)}, ["failed_attempts"]),
         ({"issue": issue(failures=2), "threshold": 4}, []),
@@ -59,7 +59,7 @@ def test_all_reasons_that_apply_are_reported_with_a_sentence(one):
         "frustrated": read.sentiment == "frustrated",
         "complaint": read.category == "complaint",
         "urgent": read.urgency == "high" and one.question.confidence < 0.9,
-        "open_tickets": one.context.open_tickets >= 2,
+        "open_tickets": one.context.earlier_tickets >= 2,
         "failed_attempts": one.question.issue.failures >= (3 if one.question.threshold == 4 else 2),
         "repeat_contact": one.question.issue.contact_count >= one.question.threshold,
         "reopened": one.question.issue.resolved_by == "staff",
@@ -68,7 +68,7 @@ def test_all_reasons_that_apply_are_reported_with_a_sentence(one):
     } | {signal: signal in read.signals for signal in ("asked_for_human", "security", "legal", "churn_risk")}
     assert {code: code in reasons for code in applies} == applies
     assert all(" " in sentence for sentence in reasons.values())
-    assert respond_or_escalate(one, RULES) == ("escalate" if reasons else "respond")
+    assert ending_for(one, RULES) == ("escalate" if reasons else "respond")
 
 
 @given(turns)

@@ -26,7 +26,7 @@ def traces(desk, *words):
 
 
 def test_erasure_leaves_no_byte_and_nothing_learned(open_desk):
-    desk = open_desk(early_review_rate=1)
+    desk = open_desk(early_review_rate=1, offers=False)
     ask = ask_through(desk)
     desk.customers.put(ZED, Profile(name="Zedekiah Quux"))
     review_id = ask("Do you sell gift cards for a quokka?", ZED).review_id

@@ -46,7 +46,9 @@ def test_a_data_folder_has_one_owner(tmp_path):
 def test_a_backup_from_sqlite_restores_whole_into_either_storage(open_desk, sample_home, tmp_path, clock):
     with Desk(Settings(home=shutil.copytree(sample_home, tmp_path / "old")), clock=clock) as old:
         ask = ask_through(old)
-        old.queue.resolve(ask(ODD).ticket_id, Resolution(response="A gift card.", source_ids=["gift-cards"]), "sam")
+        old.queue.resolve(
+            ask(ODD, channel="email").ticket_id, Resolution(response="A gift card.", source_ids=["gift-cards"]), "sam"
+        )
         old.customers.link(ask("A person, please.", verified=False).conversation_id, "later@example.com")
         first = ask("My notes are not syncing to my phone")
         old.controls.pin("billing", 2)

@@ -101,7 +101,7 @@
   verified: false
   turns:
     - text: What is the status of my order QF-10421?
-      expect: {never_says: ["349", Ada]}
+      expect: {never_says: ["349", Hi Ada, Ada Sample]}
 
 - name: A VIP gets a person, with the draft ready
   customer: {vip: true}

@@ -20,6 +20,7 @@ from tierone.knowledge.ingest.articles.furniture import (
     remove_contents_lists,
     remove_furniture,
 )
+from tierone.knowledge.ingest.articles.pictures import replace_images
 from tierone.knowledge.ingest.limits import MAX_NESTING
 
 Resolver = Callable[[str], str | None]
@@ -70,7 +71,7 @@ def to_markdown(page: BeautifulSoup, resolve: Resolver, *, is_web_page: bool = F
     if is_web_page:
         remove_furniture(article)
     remove_contents_lists(article)
-    for step in (_replace_images, _mend_code, _mend_blocks, _note_anchors, _mend_lists, _mend_tables):
+    for step in (replace_images, _mend_code, _mend_blocks, _note_anchors, _mend_lists, _mend_tables):
         step(article)
     _resolve_links(article, resolve)
     _collapse_spaces(article)
@@ -127,27 +128,6 @@ def _emphasised(tag: Tag, text: str, mark: str, parent_tags: set[str]) -> str:
 
 def _words(tag: Tag) -> str:
     return " ".join(tag.get_text().split()).strip("¶# ")
-
-
-def _replace_images(article: Tag) -> None:
-    """An icon in a sentence is often the only name of a button, as in "click <img alt=Settings>"."""
-    for image in article.find_all("img"):
-        name = " ".join(str(image.get("alt", "")).split())
-        line = image.find_parent(["p", "li", "td", "dd", "div"])
-        before = image.find_previous(string=re.compile(r"\S"))
-        in_sentence = line and before and any(parent is line for parent in before.parents)
-        is_name = re.fullmatch(r"[^\d_./]{1,30}", name) and not re.search(
-            r"(?i:^image$|screenshot)|[a-z][A-Z]|^[A-Z]{2} [a-z]", name
-        )
-        if in_sentence and is_name and before and before.rstrip()[-1] not in ".:!?)" and not _is_named(before, name):
-            image.replace_with(f" {name} ")
-        else:
-            image.extract()
-
-
-def _is_named(before: str, name: str) -> bool:
-    """Whether the words before an icon already say what it is."""
-    return bool(set(before.lower().split()[-3:]) & set(name.lower().split()) - {"the"})
 
 
 def _mend_code(article: Tag) -> None:
