@@ -1,10 +1,10 @@
-# Untried: written with no Docker engine at hand.
+# This image has not been built or tried.
 FROM python:3.11-slim
 COPY . /src
 RUN pip install --no-cache-dir '/src[postgres,hindsight]' && useradd --create-home tierone && install -d -o tierone /data
 USER tierone
 WORKDIR /data
-# Downloads the embedder and fits the classifier now, so that a container starts quickly and needs no network.
+# Downloads the models and fits the classifier now, so that a container starts quickly and needs no network.
 RUN TIERONE_HOME=/tmp/warm tierone learn && rm -r /tmp/warm
 ENV TIERONE_HOME=/data
 EXPOSE 8000

@@ -3,7 +3,7 @@
 from tierone.domain.conversation.turn import Turn
 from tierone.domain.policy.escalation import case_of, hand_off_for
 from tierone.domain.policy.routing import on_offer
-from tierone.nodes.facts import read_purchases, reports_double_charge
+from tierone.nodes.facts import read_purchases
 from tierone.nodes.services import Services
 from tierone.nodes.state import State, with_question
 
@@ -13,7 +13,7 @@ def escalate(turn: Turn, services: Services) -> State:
     # A message that is known to be for staff must get there whatever is down, so nothing else is asked about it.
     if not message.for_staff:
         facts = turn.question.facts if case.facts else read_purchases(turn, services)
-        case.facts, case.double_charge = facts.for_staff, facts.double_charge or reports_double_charge(turn, services)
+        case.facts, case.double_charge = facts.for_staff, facts.double_charge
         if services.memory and message.verified:
             case.memories = services.memory.recall(message.customer_id, case.issue.question, turn.meter.remaining / 2)
     hand_off = hand_off_for(case, turn.question.intent, turn.context, rules)

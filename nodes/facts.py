@@ -19,15 +19,11 @@ def read_purchases(turn: Turn, services: Services) -> Facts:
     return _read(turn, services, usually_orders=True)
 
 
-def reports_double_charge(turn: Turn, services: Services) -> bool:
-    """It is pressing also where there is no record to check it against."""
-    return _asked_for(turn, services)[0] == "double_charge"
-
-
 def _read(turn: Turn, services: Services, *, usually_orders: bool) -> Facts:
     """A wrong category does not hide the fact that was asked for."""
     if not (profile := _profile(turn, services)):
-        return Facts()
+        # A double charge is for staff, and pressing, also where there is no record to check it against.
+        return Facts(double_charge=usually_orders and _asked_for(turn, services)[0] == "double_charge")
     asked, confidence = _asked_for(turn, services)
     if asked in ("plan", "locked") or (asked == "none" and not usually_orders):
         return standing(profile, asked, confidence)

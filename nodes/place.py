@@ -18,6 +18,8 @@ from tierone.nodes.services import Services
 from tierone.nodes.state import State, with_question
 
 _REWORDING, _LIKELY_ANSWER = 0.6, 0.3
+# In words. A seller says who they are and what they sell.
+_SHORTEST_PITCH = 14
 
 
 def place(turn: Turn, services: Services) -> State:
@@ -101,7 +103,8 @@ def _in_context(turn: Turn, services: Services) -> Intent:
 def _is_pitch(turn: Turn, services: Services) -> bool:
     """A mail that gets no reply must not be a customer's, so anything that suggests one counts against it."""
     message, question = turn.message, turn.question
-    if message.channel != "email" or message.thread_issue_id or question.intent.alarms:
+    is_long_enough = len(message.text.split()) >= _SHORTEST_PITCH
+    if message.channel != "email" or message.thread_issue_id or question.intent.alarms or not is_long_enough:
         return False
     found = services.sections.retrieve(SectionQuery(question.text, question.focus))
     return not found or found[0].chance < _LIKELY_ANSWER

@@ -16,8 +16,9 @@ def retrieve(turn: Turn, services: Services) -> State:
     if question.follows != "question":
         queries = [SectionQuery(question.query, question.focus, without, turn.message.words)]
     else:
-        # Beside the last question, its answer would always win. It can still be found by the new words alone.
-        answered = [*without, *search.ruled_out([*attempts, *turn.sent[:1]])]
+        # Beside the last question its answer would always win, so that stays in only if it has the new words too.
+        sent = [one for one in [*attempts, *turn.sent[:1]] if not search.covers(one, question.text)]
+        answered = [*without, *search.ruled_out(sent)]
         queries = [
             SectionQuery(question.query, question.focus, answered, follows=True),
             SectionQuery(question.focus, question.focus, without, question.text),

@@ -9,6 +9,7 @@ from tierone.domain.records.checks import Check, checked
 from tierone.domain.settings.settings import Settings, revealed
 from tierone.models.remote.groq_calls import GroqCaller
 from tierone.models.text.embedder import load_embedder
+from tierone.models.text.reranker import load_reranker
 from tierone.stores.conversations.hindsight import Memory
 from tierone.stores.conversations.lookup import AccountLookup
 
@@ -26,7 +27,11 @@ def check_spelling(variables: Iterable[str]) -> Iterator[Check]:
 
 def check_embedder(settings: Settings) -> Check:
     def probe() -> str:
-        return f"{settings.embedder}, with vectors of {load_embedder(settings.embedder, settings.embedder_file).size}."
+        size = load_embedder(settings.embedder, settings.embedder_file).size
+        reranker = (
+            f"The reranker is {settings.reranker}." if load_reranker(settings.reranker) else "There is no reranker."
+        )
+        return f"{settings.embedder}, with vectors of {size}. {reranker}"
 
     return checked("embedder", probe)
 

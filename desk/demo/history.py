@@ -113,6 +113,9 @@ class _Player:
 
     def _everyday(self, story: Story, source: str) -> None:
         reply, by = self._say(story, 0), self._random.choice(self._script.staff)
+        if reply.type == "clarification" and reply.suggestions:
+            fitting = (str(number) for number, one in enumerate(reply.suggestions, 1) if one.source_id == source)
+            reply = self._desk.ask(story.inquiry(0).model_copy(update={"text": next(fitting, "None of these")}))
         is_right = bool(reply.sources) and reply.sources[0].id == source
         if reply.ticket_id:
             self._later(self._answer, reply.ticket_id, source, is_right, by)

@@ -11,6 +11,10 @@ from tierone.domain.settings.rule_settings import Rules
 Writer = Literal["local", "groq"]
 
 
+# A section needs this share of the floor for its source.
+_OF_FLOOR = 0.25
+
+
 class Passage(BaseModel):
     """A section that may answer a question, as plain text. One that format 0001 stored names only its source."""
 
@@ -113,12 +117,8 @@ def citable(passages: Sequence[Passage], rules: Rules) -> list[Passage]:
     )
     for one in passages:
         source = one.source.model_copy(update={"relevance": max(one.source.relevance, one.chance)})
-        if (
-            source.id not in kept
-            and not one.mismatch
-            and source.relevance >= rules.relevance_floor
-            and room[source.type]
-        ):
+        is_near = source.relevance >= rules.relevance_floor and one.chance >= rules.relevance_floor * _OF_FLOOR
+        if is_near and source.id not in kept and not one.mismatch and room[source.type]:
             room[source.type] -= 1
             kept[source.id] = one.model_copy(update={"source": source, "evidence": {}})
     return list(kept.values())[: rules.max_sources]

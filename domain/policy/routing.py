@@ -44,6 +44,8 @@ def on_offer(turn: Turn, rules: Rules) -> list[Passage]:
     question, issue = turn.question, turn.question.issue
     if not (rules.offers and issue) or question.choice is not None or issue.offered_for == issue.open_question:
         return []
+    if question.facts.double_charge:
+        return []
     doubts = {"low_confidence", *["cannot_handle"] * (not needs_staff(question, turn))}
     if not doubts.issuperset(reasons_for(turn, rules)):
         return []

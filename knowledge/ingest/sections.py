@@ -13,7 +13,7 @@ from tierone.knowledge.ingest.blocks import is_steps, pieces_of
 from tierone.knowledge.ingest.outline import Division, split
 
 # In characters. A customer reads this much at once, and an article this short is one section, whatever its headings.
-_USUAL, _SHORT = 1_300, 750
+_USUAL = 1_300
 # A guide whose steps are headings comes whole up to this length.
 _WHOLE_GUIDE = 2_600
 # A text this short only leads into what stands under it.
@@ -65,8 +65,7 @@ def sections_of(source: Source) -> list[Section]:
     is_faq = sum(_is_question(one) for one in divisions) > 1
     # A saved reply was written to be sent as it is.
     longest = _USUAL if source.type == "doc" else _WHOLE_GUIDE
-    is_short = _length(divisions) <= (_SHORT if source.type == "doc" else longest)
-    groups = [divisions] if is_short and not is_faq else list(_groups(divisions))
+    groups = [divisions] if _length(divisions) <= longest and not is_faq else list(_groups(divisions))
     sections = [section for group in groups for section in _cut(group, whole=len(groups) == 1, longest=longest)]
     seen: Counter[str] = Counter()
     keyed = []
@@ -80,11 +79,11 @@ def _divisions(source: Source) -> list[Division]:
     """Leaves out a first line or an outermost heading that only repeats the title."""
     first, _, rest = source.text.partition("\n")
     text = rest if first.strip() == source.title and rest.strip() else source.text
+    divisions = split(text) or [Division((), (source.text,))]
+    title = (source.title,) if divisions[0].headings[:1] == (source.title,) else None
     return [
-        Division(one.headings[1:], one.blocks, one.anchors[1:], one.marks)
-        if one.headings[:1] == (source.title,)
-        else one
-        for one in split(text) or [Division((), (source.text,))]
+        replace(one, headings=one.headings[1:], anchors=one.anchors[1:]) if one.headings[:1] == title else one
+        for one in divisions
     ]
 
 

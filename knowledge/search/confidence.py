@@ -63,6 +63,7 @@ def chances(passages: Sequence[Passage], weights: Mapping[str, Model] = WEIGHTS)
         by_text * (_MISSING if is_missing else 1),
         _SURE * np.maximum(evidence["same_heading"], evidence["agreed_picks"]),
     )
+    by_text /= 1 + evidence["twins"]
     sources = np.array([one.source.id for one in passages])
     odds = np.exp(order - order.max()) + 1e-12
     within_source = odds / ((sources[:, None] == sources) @ odds)

@@ -10,7 +10,7 @@ import numpy as np
 from tierone.knowledge.search.articles import Article
 from tierone.knowledge.search.matcher import Found
 from tierone.models.text.embedder import Embedder, Vectors, unit
-from tierone.models.text.words import words_of
+from tierone.models.text.words import terms, words_of
 
 _HOW_TO = re.compile(r"(?i)\bhow (?:do|can|to|would|should)\b|\bwhere\b|\bsteps\b|\b(?:want|need|like) to\b")
 _DOING_AND_UNDOING = [
@@ -23,6 +23,9 @@ _DOING_AND_UNDOING = [
     ("show", "hide"),
 ]
 _UNSEEN_RELEVANCE = 1e-3
+_HOW_DO_I = re.compile(r"(?i)^how (?:(?:do|can) (?:i|we|you)|to) ")
+_DETERMINERS = frozenset({"a", "an", "the", "my", "our", "your"})
+_SAME_TASK = 0.95
 
 
 @dataclass(frozen=True)
@@ -74,14 +77,23 @@ def evidence_of(article: Article, whole: Wording, focus: Wording, embedder: Embe
     }
 
 
-def _has_heading(article: Article, question: str) -> list[bool]:
-    """Says which section is the first under a heading that is this very question."""
-    asked = words_of(question)
-    same = [len(asked) > 2 and words_of(heading) == asked for heading in article.headings]
-    return [
-        is_same and not any(same[:place]) and (sum(same) == 1 or article.headings[place].endswith("?"))
-        for place, is_same in enumerate(same)
+def _has_heading(article: Article, question: str) -> list[float]:
+    """Says which section is headed by this very question, or by what a plain "how do I" asks for."""
+    asked, task = words_of(question), (_task(question) if _HOW_DO_I.match(question) else []) or None
+    # An article's title is no heading of its introduction.
+    named = [bool(one.headings) or len(article.sections) == 1 for one in article.sections]
+    same = [
+        is_named * (1.0 if len(asked) > 2 and words_of(heading) == asked else _SAME_TASK * (_task(heading) == task))
+        for heading, is_named in zip(article.headings, named, strict=True)
     ]
+    first = int(np.argmax(same))
+    is_clear = np.count_nonzero(same) == 1 or article.headings[first].endswith("?")
+    return [value * (is_clear and place == first) for place, value in enumerate(same)]
+
+
+def _task(text: str) -> list[str]:
+    words = [word for word in words_of(_HOW_DO_I.sub("", text, 1)) if word not in _DETERMINERS]
+    return [terms(word)[0] if terms(word) else word for word in words] if len(words) > 1 else []
 
 
 def _is_named_row(article: Article, asked: Collection[str]) -> list[bool]:

@@ -1,7 +1,7 @@
 """Sections that share a question's words and still do not answer it. Embeddings and rerankers barely see these."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from tierone.knowledge.search.vocabulary import Vocabulary
 from tierone.models.text.words import is_negative, names_in, terms, words_of
@@ -35,6 +35,23 @@ def mismatch(question: str, label: str, text: str, vocabulary: Vocabulary) -> st
         or _other_name(question, label, whole, vocabulary)
         or _opposite(question.lower(), label.lower(), whole.lower())
     )
+
+
+def twins(question: str, labels: Sequence[str], vocabulary: Vocabulary) -> list[int]:
+    """Counts for each section the others that differ from it only by a model or a code, none of which was named."""
+
+    def parts(text: str) -> tuple[frozenset[str], frozenset[str]]:
+        words = frozenset(words_of(text))
+        names = frozenset(word for word in words if word in vocabulary.names or _CODE.fullmatch(word))
+        return words - names, names
+
+    said, split = set(words_of(question)), [parts(label) for label in labels]
+    return [
+        len({other for rest, other in split if rest == common and other and other != names})
+        if names - said == names != frozenset()
+        else 0
+        for common, names in split
+    ]
 
 
 def _other_code(question: str, whole: str) -> str | None:

@@ -15,7 +15,7 @@ from tierone.knowledge.search.confidence import chances, order_of
 from tierone.knowledge.search.evidence import Wording, evidence_of
 from tierone.knowledge.search.library import Library
 from tierone.knowledge.search.matcher import Matcher
-from tierone.knowledge.search.mismatch import mismatch
+from tierone.knowledge.search.mismatch import mismatch, twins
 from tierone.models.text.embedder import Vectors
 from tierone.models.text.reranker import CrossEncoder
 from tierone.models.text.words import runs_of, sentences, tallied_terms, term_counts, terms
@@ -26,7 +26,7 @@ _RERANKED = 6
 # Outside these chances the first stage is sure, one way or the other, and the reranker is not run.
 _UNSURE = (0.02, 0.9)
 _TRUSTED = 0.9
-_COPY = 0.85
+_COPY, _COVERED = 0.85, 0.6
 _PARAGRAPH = 500
 # The reranker reads about this many characters.
 _EXCERPT = 750
@@ -73,6 +73,10 @@ class SectionSearch:
             runs += [] if passage.mismatch else [text]
             if len(passages) == RANKED:
                 break
+        for passage, count in zip(
+            passages, twins(whole.text, [one.label for one in passages], matcher.catalogue.vocabulary), strict=True
+        ):
+            passage.evidence |= {"twins": count} if count else {}
         return _by_chance(passages)
 
     def rerank(self, focus: str, passages: Sequence[Passage], *, always: bool = False) -> list[Passage]:
@@ -96,6 +100,12 @@ class SectionSearch:
         """Gives the ids that keep these answers out of a search: a source's, where it has no other section."""
         found = [(one, self.section(one.section_id) if one.section_id else None) for one in attempts if one.source_id]
         return [str(one.section_id if passage and not passage.whole else one.source_id) for one, passage in found]
+
+    def covers(self, attempt: Attempt, follow_up: str) -> bool:
+        """Whether a section that was sent has most of the words that a follow-up adds to its question."""
+        passage = self.section(attempt.section_id) if attempt.section_id else None
+        new = set(terms(follow_up)).difference(terms(attempt.question))
+        return bool(passage and new and len(new.intersection(terms(passage.text))) >= _COVERED * len(new))
 
     def marks(self, passage: Passage) -> list[Mark]:
         article = self._library.article(passage.source.id)

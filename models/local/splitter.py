@@ -48,7 +48,7 @@ class Splitter:
         parts = [part for one in sentences(_unwrapped(body))[:_MOST_SENTENCES] for part in _clauses(one)]
         groups: list[list[str]] = [[]]
         for part in parts:
-            if len(groups) <= MOST_QUESTIONS and self._begins_another(groups[-1], part, len(body)):
+            if len(groups) < MOST_QUESTIONS and self._begins_another(groups[-1], part, len(body)):
                 # What was told since the last question leads up to this one, unless this one announces itself.
                 asking = [place for place, one in enumerate(groups[-1]) if asks(one)]
                 cut = asking[-1] + 1 if asking and not _MARKER.match(part) else len(groups[-1])

@@ -44,9 +44,13 @@ def test_studio_shows_every_stage_and_holds_a_conversation():
 
     assert {node["id"] for node in nodes} == STAGES | {"__start__", "__end__"}
     assert " ".join(first["path"]) == (
-        "recall classify place technical retrieve rerank draft check_confidence respond record"
+        "recall classify split place technical retrieve rerank draft check_confidence respond record"
     )
     [question] = first["questions"]
-    assert question["candidates"][0]["id"] == question["passages"][0]["source"]["id"] == "notes-not-syncing"
+    assert (
+        question["draft"]["passages"][0]["source"]["id"]
+        == question["passages"][0]["source"]["id"]
+        == "notes-not-syncing"
+    )
     assert second["reply"]["issue_id"] == first["reply"]["issue_id"]
     assert [message["type"] for message in second["messages"]] == ["human", "ai"] * 2

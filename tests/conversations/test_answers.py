@@ -45,7 +45,10 @@ def test_asking_for_a_person_gives_one_ticket_and_one_acknowledgement(desk, ask)
         first.ticket_id,
     )
     assert len(desk.queue.page().items) == 1
-    assert [one.text for one in desk.customers.export(ANN).messages if one.role == "agent"] == [first.message]
+    assert [one.text for one in desk.customers.export(ANN).messages if one.role == "agent"] == [
+        first.message,
+        second.message,
+    ]
 
 
 def test_a_calm_report_of_a_break_in_is_at_least_high(desk, ask):

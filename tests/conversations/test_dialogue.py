@@ -85,7 +85,7 @@ def test_a_waiting_customer_is_told_where_things_stand_and_keeps_one_ticket(desk
     assert "still with our team" in ask("anyone there?").message
     assert ask("It is a youth football club that I want you to sponsor").message == ""
     clock.advance(minutes=6)
-    assert "added that" in ask("Our football club would put your name on its shirts").message
+    assert "added that" in ask("So would you sponsor our football club?").message
     assert ask(GIFTS).type == "automated"
     second = ask(LISBON)
     assert (second.type, second.ticket_id) == ("escalation", ticket)

@@ -102,8 +102,8 @@ def test_a_second_offer_waits_for_the_first(ask):
     assert "I'll come to “how do I clean my lamp?” next" in first.message
     second = ask("1")
     assert (second.type, first.suggestions[0].text in second.message) == ("clarification", True)
-    third = ask("2")
-    assert (third.type, second.suggestions[1].text in third.message) == ("automated", True)
+    third = ask("1")
+    assert (third.type, second.suggestions[0].text in third.message) == ("automated", True)
 
 
 def test_a_mail_is_handed_over_with_links_and_offers_can_be_turned_off(open_desk, ask):

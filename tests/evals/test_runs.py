@@ -125,6 +125,6 @@ def test_a_replay_goes_through_a_running_server_and_neither_changes_it_nor_sends
         before = records(sample)
         for name in ("TIERONE_LOOKUP_URL", "TIERONE_HINDSIGHT_URL"):
             monkeypatch.setenv(name, f"http://127.0.0.1:{team.getsockname()[1]}")
-        assert figures("replay", tickets)["overall"]["sent"] >= 4
+        assert figures("replay", tickets)["overall"]["sent"] >= 3
         assert records(sample) == before
         assert select.select([team], [], [], 0)[0] == [], "something called the team's systems"

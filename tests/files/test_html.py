@@ -51,7 +51,7 @@ def test_only_the_article_is_kept(tmp_path, maker):
         ("<ol><li>A</li><ul><li>a</li></ul><li>B</li></ol>", ["1. A\n   - a\n2. B"]),
         (
             '<ol><li>A</ol><figure><figcaption>Shot.</figcaption></figure><ol start="2"><li>B</ol>',
-            ["1. A\nShot.\n2. B"],
+            ["1. A\n2. B"],
         ),
         ("<p>Run:<pre><div>a *b*</div><div>  ```</div><button>Copy</button></pre>", ["Run:\n\na *b*\n  ```"]),
         (

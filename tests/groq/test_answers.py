@@ -55,8 +55,11 @@ def test_the_customers_context_and_the_tone_reach_the_model(groq, ask):
 def test_a_follow_up_is_written_with_its_topic(groq, ask):
     groq.expect(classify(), draft(GOOD), evaluate(), classify(signals=["follow_up"]), draft(GOOD), evaluate())
     ask(GIFTS)
-    ask("And how soon?")
-    assert (groq.calls[4].data["topic"], groq.calls[4].data["message"]) == (GIFTS, "And how soon?")
+    ask("And how soon does one arrive by email?")
+    assert (groq.calls[4].data["topic"], groq.calls[4].data["message"]) == (
+        GIFTS,
+        "And how soon does one arrive by email?",
+    )
 
 
 def test_the_model_adds_only_entities_that_the_message_holds(groq, ask):

@@ -136,9 +136,9 @@ def test_every_section_fits_a_reply_has_its_own_key_and_nothing_is_lost(parts):
 @pytest.mark.parametrize(
     ("name", "page", "anchor"),
     [
-        ("a.md", f"{FILLER * 2}\n\n## Power use, really?\n\nTwo watts.", "power-use-really"),
-        ("a.md", f"{FILLER * 2}\n\n## Power use {{#watts}}\n\nTwo watts.", "watts"),
-        ("a.html", f"<p>{FILLER * 2}</p><h2 id='w_power'>Power use</h2><p>Two watts.</p>", "w_power"),
+        ("a.md", f"{FILLER * 3}\n\n## Power use, really?\n\nTwo watts.", "power-use-really"),
+        ("a.md", f"{FILLER * 3}\n\n## Power use {{#watts}}\n\nTwo watts.", "watts"),
+        ("a.html", f"<p>{FILLER * 3}</p><h2 id='w_power'>Power use</h2><p>Two watts.</p>", "w_power"),
     ],
 )
 def test_a_section_links_to_its_heading(open_desk, tmp_path, name, page, anchor):

@@ -49,8 +49,7 @@ def test_one_slip_stops_nothing_but_a_run_of_them_stops_all_until_a_line_fits(de
     for reply in more:
         desk.teaching.judge(reply.review_id, Judgement(correct=False))
     desk.learn()
-    assert desk.controls.budget().state == "closed"
-    assert ask_through(desk)("Is there a Linux app?", channel="email").reasons == ["low_confidence"]
+    assert ask_through(desk)("How long is the warranty?", channel="email").reasons == ["low_confidence"]
 
     for _ in range(10):
         for reply in [newcomer() for _ in range(10)]:

@@ -162,6 +162,6 @@ stories:
 # Played in the terminal.
 live:
   - {who: Tara Fictional, says: ["Is there a discount for students?", "Great, thanks!"]}
-  - {who: Umar Fictional, channels: [chat, chat, email], says: ["My notes won't sync", "That didn't work", "My notes still won't sync"]}
+  - {who: Umar Fictional, channels: [chat, chat, email], says: ["My notes are not syncing to my phone", "That didn't work", "My notes still won't sync"]}
   - {who: Ben Sample, says: ["I was charged twice for my Plus plan"]}
   - {who: Vera Fictional, says: ["Somebody else has got into my account"]}

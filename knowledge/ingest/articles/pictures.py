@@ -2,7 +2,7 @@
 
 import re
 
-from bs4 import NavigableString, Tag
+from bs4.element import NavigableString, Tag
 
 _POINTS_TO_PICTURE = re.compile(
     r"(?i)(?:^|(?<=[.!?] ))[^.!?]{0,80}\b(?:looks? (?:something )?like(?: this| so| below)?|screenshot(?: below)?"
