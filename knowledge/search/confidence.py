@@ -26,7 +26,7 @@ WEIGHTS: dict[str, Model] = json.loads((files("tierone.knowledge.search") / "sec
 # What these add to a section's place in the order. Nothing on a first day shows them, so they are not fitted.
 _ORDER_BONUS = {"taught": 12.0, "agreed_picks": 12.0, "same_heading": 12.0, "named_row": 4.0, "wrong": -12.0}
 _SURE = 0.97
-_MISMATCH, _MISSING = 0.02, 0.1
+_MISMATCH, _MISSING, _MORE_WORDS = 0.02, 0.1, 0.1
 
 
 def order_of(evidence: Mapping[str, NDArray[Any]], weights: Mapping[str, float] = WEIGHTS["plain"]["order"]) -> Numbers:
@@ -55,7 +55,7 @@ def chances(passages: Sequence[Passage], weights: Mapping[str, Model] = WEIGHTS)
     fits = np.array([not one.mismatch for one in passages])
     order, words = order_of(evidence, model["order"]), evidence["words_by_focus"]
     # The same thing for another model has more of the question than all that fit it, so the right section is missing.
-    is_missing = not fits[order.argmax()] and words[order.argmax()] > words.max(where=fits, initial=0)
+    is_missing = words.max(where=~fits, initial=0) > words.max(where=fits, initial=0) + _MORE_WORDS
     order += np.log(np.where(fits, 1, _MISMATCH))
     features = with_shares(evidence, order)
     by_text = expit(sum(weight * features.get(name, 0.0) for name, weight in model["chance"].items()))
