@@ -26,9 +26,8 @@ def place(turn: Turn, services: Services) -> State:
     message, question, rules = turn.message, turn.question, services.settings
     known, intent = _issue_and_intent(turn, services)
     intent = as_part_of(known, intent, rules)
-    search = search_for(
-        Asked(text=question.text, focus=question.focus), intent, known, turn.sent[0].question if turn.sent else ""
-    )
+    before = [one.focus for one in turn.questions if one.ending][-1:] or [one.question for one in turn.sent[:1]]
+    search = search_for(Asked(text=question.text, focus=question.focus), intent, known, *before)
     issue, counted = known, UNREAD if message.for_staff else intent
     if known and known.offer and (question.choice is not None or question.resumed):
         search = Search(known.open_question, known.offer.question)

@@ -19,6 +19,7 @@ from tierone.domain.settings.voice import Voice
 
 LONGEST_REPLY = 4_000
 _QUOTED, _PREVIEW, _LABEL = 80, 90, 140
+_OPENING_REMARKS = re.compile(r"(?i)\A(?:(?:note:|tip:|this article )[^\n]*\n+)+")
 _SAYS_MOST: tuple[ReplyType, ...] = ("clarification", "escalation", "automated", "acknowledgement", "ignored")
 
 
@@ -121,8 +122,9 @@ def label_of(suggestion: Suggestion) -> str:
 
 
 def preview_of(suggestion: Suggestion) -> str:
-    """A row of a list is told from the others by its own words, not by the introduction that they share."""
+    """A section is told from the others by its own words, not by the notes or the introduction that they share."""
     text = without_links(suggestion.text)
+    text = _OPENING_REMARKS.sub("", text) or text
     entries = re.split(r"(?m)^- ", text)
     return clip(entries[1] if len(entries) == 2 else text, _PREVIEW)
 

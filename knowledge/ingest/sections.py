@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from tierone.domain.conversation.quoting import Mark
+from tierone.domain.conversation.quoting import Mark, without_links
 from tierone.domain.learning.sources import Source
 from tierone.knowledge.ingest.articles.anchors import slug_of
 from tierone.knowledge.ingest.blocks import is_steps, pieces_of
@@ -19,12 +19,14 @@ _WHOLE_GUIDE = 2_600
 # A text this short only leads into what stands under it.
 _LEAD_IN = 250
 _KEY_LENGTH = 150
+_ONLY_LINKS = 0.85
 _STEP_HEADING = re.compile(r"(?i)(?:step )?\d{1,2}\b ?[.):|–-]|step \d")
 
 
 # A reply has nothing above or below it, and no icon before a colon.
 _CROSS_REFERENCE = re.compile(
     r"(?im) ?\((?:see|(?:as )?(?:shown|pictured|described)) [^()\n]{0,30}(?:above|below)\)"
+    r"| ?\([^()\n]{0,30}\b(?:screenshot|image|picture|video)s? (?:above|below)\)"
     r"|,? (?:as|like) (?:shown |pictured |described )?(?:in the (?:screenshot|image|picture|video) )(?:above|below)"
     r"|,? as (?:shown|pictured|described|mentioned) above"
     r"|(?:^|(?<=[.!?]) )(?:see|watch) (?:the (?:screenshot|image|picture|video) )?(?:above|below)\."
@@ -54,6 +56,12 @@ class Section:
     def text(self) -> str:
         # What a last colon introduced was a picture.
         return re.sub(r":$", ".", _CROSS_REFERENCE.sub("", "\n\n".join(self.blocks)).strip() or self.blocks[0])
+
+    @property
+    def is_only_links(self) -> bool:
+        """Such as "Related articles", which has the words of many questions and answers none."""
+        linked = sum(len(without_links(mark.text)) for mark in self.marks if mark.kind == "link")
+        return linked >= _ONLY_LINKS * len(without_links(self.text))
 
     @property
     def has_steps(self) -> bool:

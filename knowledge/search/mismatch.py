@@ -11,7 +11,7 @@ _PLAN = re.compile(r"(?i)\b(?:the|my|our|your|an?|on) ([a-z]{3,}) (?:plan|tier|e
 _ANY_PLAN = {"current", "new", "old", "same", "right", "paid", "next", "subscription", "pricing", "higher", "lower"}
 _SWITCH = r"\b(?:turn|switch|toggl|opt|log|sign)\w*(?: [\w-]+){{0,3}}? (?:{})\b"
 OPPOSITES = [
-    (rf"{_SWITCH.format('on')}|\b(?:enabl|activat)\w+", rf"{_SWITCH.format('off')}|\b(?:disabl|deactivat)\w+"),
+    (rf"{_SWITCH.format('on')}|\b(?:enabl|activat)\w+", rf"{_SWITCH.format('off')}|\b(?:disabl|deactivat)\w+|\bstop\b"),
     (_SWITCH.format("in"), _SWITCH.format("out")),
     (r"\b(?:add|adding|create|creating)\b", r"\b(?:remov|delet)(?:e|ing)\b"),
     (r"\b(?:show|showing|unhide)\b", r"\bhid(?:e|ing)\b"),
@@ -23,6 +23,7 @@ OPPOSITES = [
 ]
 """What does a thing and what undoes it. Pairs that differ by a prefix, such as lock and unlock, need no entry."""
 _PREFIX = re.compile(r"(?:un|dis|de)(?=[a-z]{3})")
+_ONE = re.compile(r"\b(?:one|single|specific|particular|individual) (\w{3,})")
 _OUTSIDE = re.compile(r"(?i)\b(?:outside(?: of)?|other than|except|not in) (?:the )?(\w+)")
 
 
@@ -96,6 +97,9 @@ def _opposite(question: str, label: str, whole: str) -> str | None:
     for word in said - held:
         if any(word == _PREFIX.sub("", one, 1) or one == _PREFIX.sub("", word, 1) for one in headed - said):
             return "It does the opposite."
+    for thing in _ONE.findall(question):
+        if re.search(rf"\ball (?:\w+ )?{thing}", label) and not _ONE.search(whole):
+            return f"It is about all of them, not one {thing}."
     for place in _OUTSIDE.findall(question):
         if re.search(rf"\b(?:within|inside|in) (?:the )?{place}\b", whole) and not _OUTSIDE.search(whole):
             return f"It is about {place.upper() if len(place) < 4 else place} only."

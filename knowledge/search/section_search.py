@@ -65,6 +65,8 @@ class SectionSearch:
             section, text = article.sections[number], runs_of(readable(article.sections[number].text))
             if article.ids[number] in query.without or (not section.is_row and _is_copy(text, runs)):
                 continue
+            if number and not section.is_row and section.is_only_links:
+                continue
             passage = article.passage(number, whole.relevance(article.source.id))
             label = "\n".join([article.source.title, *section.headings[-2:]])
             passage.mismatch = mismatch(focus.text, label, passage.text, matcher.catalogue.vocabulary)

@@ -63,13 +63,14 @@ class Splitter:
         if min(len(own), len(_subject(" ".join(before)))) < (1 if marker else 2) or re.match("(?i)(?:or|if) ", part):
             return False
         is_announced = marker is not None and bool(set(words_of(marker[0])) - {"and", "oh"}) and part[0].isalpha()
-        if not ((has_asked and asks(part)) or (is_announced and length <= _CHAT_LENGTH)):
+        is_added = is_announced or (marker is not None and marker[0].lower().startswith("and") and asks(part))
+        if not ((has_asked and asks(part)) or (is_added and length <= _CHAT_LENGTH)):
             return False
         is_announced = is_announced or continuity_head(self._embedder).chances([part])[0]["changes"] >= _CHANGES
         if POINTS_BACK.search(_unmarked(part)) and not (is_announced or (marker and len(own) > 1)):
             return False
         likeness = self._embedder.embed(_focus(before)) @ self._embedder.embed(_unmarked(part))
-        return bool(likeness < (_APART_IF_MARKED if marker or is_announced else _APART))
+        return bool(likeness < (_APART_IF_MARKED if (marker and has_asked) or is_announced else _APART))
 
 
 def _unwrapped(text: str) -> str:

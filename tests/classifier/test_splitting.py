@@ -16,6 +16,7 @@ def splitter():
 @pytest.mark.parametrize(
     ("text", "focuses"),
     [
+        ("My pen won't charge. And how do I get an invoice?", ["My pen won't charge.", "how do I get an invoice?"]),
         ("Can I export my notes? If so, how?", ["Can I export my notes? If so, how?"]),
         ("where is my invoice and also how do i add a user", ["where is my invoice?", "how do i add a user"]),
         ("1. Do you ship to Peru?\n2. Is the pen waterproof?", ["Do you ship to Peru?", "Is the pen waterproof?"]),

@@ -3,6 +3,8 @@
 import pytest
 
 from tests.helpers import ask_through
+from tierone.domain.conversation.inquiry import Suggestion
+from tierone.domain.conversation.replies import preview_of
 from tierone.domain.learning.sources import Source
 
 PAIR, UNSURE = "How do I pair a lamp?", "How long is the guarantee?"
@@ -148,3 +150,8 @@ def test_no_reply_is_over_4000_characters(desk, ask):
 
 def test_a_double_charge_is_pressing_even_with_no_record(ask):
     assert ask("I have been charged twice for the same order", channel="email").priority != "low"
+
+
+def test_a_preview_skips_the_note_that_opens_a_section():
+    text = "Note: this needs the app.\n\nHold the switch."
+    assert preview_of(Suggestion(source_id="a", title="Pair", heading="Pair", text=text)) == "Hold the switch."

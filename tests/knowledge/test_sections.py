@@ -178,3 +178,28 @@ def test_copies_of_one_text_do_not_halve_each_others_confidence(desk, ask):
 
 def test_with_no_reranker_it_still_answers(open_desk):
     assert ask_through(open_desk(reranker="none"))("How do I reset my password?").type == "automated"
+
+
+def test_a_list_of_links_is_no_answer(quote):
+    links = "- [How many watts a lamp uses at night](https://example.com/a)\n- [Watts by day](https://example.com/b)"
+    assert "2 watts" in quote("Night mode", f"{GUIDE}\n## Related\n\n{links}", "How many watts a lamp uses at night")
+    assert [one.is_only_links for one in cut(f"{GUIDE}\n## Related\n\n{links}")][-2:] == [False, True]
+
+
+def test_a_remark_about_a_screenshot_is_left_out():
+    assert cut("Tap the moon (number 2 in the screenshot above).")[0].text == "Tap the moon."
+
+
+@pytest.mark.parametrize(
+    ("question", "heading", "differs"),
+    [
+        ("How do I stop night mode?", "Enable night mode", True),
+        ("How do I stop night mode?", "Disable night mode", False),
+        ("How do I reset one lamp?", "Reset all lamps", True),
+        ("How do I reset my lamps?", "Reset all lamps", False),
+    ],
+)
+def test_a_section_that_does_the_opposite_or_far_more_is_marked(open_desk, question, heading, differs):
+    desk = open_desk(sample=False, relevance_floor=0)
+    desk.knowledge.put(Source(id="page", title=heading, text="Open the app and tap the moon."))
+    assert bool(desk.knowledge.passages(question)[0].mismatch) == differs
