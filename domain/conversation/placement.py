@@ -95,7 +95,9 @@ def issue_of_message(
     if intent.is_courtesy:
         waits = ongoing and latest.status == "with_staff" and intent.says("greeting")
         return latest if intent.says("thanks") or waits else None
-    if ongoing and latest.status == "open" and not latest.has_subject:
+    # After a bare request for a person, a remark tells that person what it is about. A question can still be answered.
+    explains = latest.status == "with_staff" and not asks(message.text)
+    if ongoing and not latest.has_subject and (latest.status == "open" or explains):
         return latest
 
     def score(issue: Issue) -> float:

@@ -1,5 +1,6 @@
 """From a question to the sections that may answer it, each with the chance that it does."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -30,6 +31,7 @@ _COPY, _COVERED = 0.85, 0.6
 _PARAGRAPH = 500
 # The reranker reads about this many characters.
 _EXCERPT = 750
+_ASKING_WORDS = re.compile(r"(?i)\bhow (?:soon|long|much|many|often|fast|quickly)\b|\bdoes\b")
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,7 @@ class SectionSearch:
     def covers(self, attempt: Attempt, follow_up: str) -> bool:
         """Whether a section that was sent has most of the words that a follow-up adds to its question."""
         passage = self.section(attempt.section_id) if attempt.section_id else None
-        new = set(terms(follow_up)).difference(terms(attempt.question))
+        new = set(terms(_ASKING_WORDS.sub("", follow_up))).difference(terms(attempt.question))
         return bool(passage and new and len(new.intersection(terms(passage.text))) >= _COVERED * len(new))
 
     def marks(self, passage: Passage) -> list[Mark]:

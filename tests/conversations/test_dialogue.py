@@ -153,3 +153,19 @@ def test_a_chat_greets_once_by_name_and_a_mail_every_time(desk, ask):
     assert [ask(text).message.startswith("Hi Ann,") for text in (GIFTS, LINUX)] == [True, False]
     mailed = ask("How do I reset my password?", channel="email").message
     assert (mailed.startswith("Hi Ann,"), mailed.endswith("Best wishes")) == (True, True)
+
+
+def test_a_remark_after_a_bare_request_for_a_person_goes_to_that_person(desk, ask):
+    ticket_id = ask(PERSON).ticket_id
+    reply = ask("It concerns the VAT number on my invoice")
+    assert (reply.type, reply.ticket_id, desk.report().issues) == ("acknowledgement", ticket_id, 1)
+
+
+def test_asked_if_it_is_a_person_it_does_not_say_yes(ask):
+    assert ask("Are you a real person?").message.startswith("I'm a bot")
+
+
+def test_a_bare_farewell_does_not_say_that_the_answer_helped(desk, ask):
+    ask(CHARGING)
+    assert ask("bye").ticket_id is None
+    assert [one.status for one in desk.history(ANN).issues] == ["open"]

@@ -12,7 +12,7 @@ from tierone.domain.records.customers import Profile
 from tierone.domain.records.tickets import Resolution
 
 URL, QUESTION = "https://help.example.com/lamps", "The glow keeps my baby awake, what do I do?"
-FILLER = "The dashboard lists each of your lamps with its room and its brightness. " * 6
+FILLER = "The dashboard lists each of your lamps with its room and its brightness. " * 9
 TIMER = "Choose Timer in the app and set the minutes after which the lamp should go out by itself."
 COLOURS = f"## Colours\n\nA warm glow suits a baby's room. {FILLER}"
 ARTICLE = f"{FILLER}\n\n{COLOURS}\n\n## Timer\n\n{TIMER}\n\n## Weight\n\nIt weighs 2 kg."
