@@ -154,4 +154,6 @@ def test_a_double_charge_is_pressing_even_with_no_record(ask):
 
 def test_a_preview_skips_the_note_that_opens_a_section():
     text = "Note: this needs the app.\n\nHold the switch."
-    assert preview_of(Suggestion(source_id="a", title="Pair", heading="Pair", text=text)) == "Hold the switch."
+    assert (
+        preview_of(Suggestion(source_id="a", title="Pair", url=None, heading="Pair", text=text)) == "Hold the switch."
+    )
