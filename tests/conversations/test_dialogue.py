@@ -168,4 +168,4 @@ def test_asked_if_it_is_a_person_it_does_not_say_yes(ask):
 def test_a_bare_farewell_does_not_say_that_the_answer_helped(desk, ask):
     issue_id = ask(CHARGING).issue_id
     assert ask("bye").ticket_id is None
-    assert desk.issues.get(issue_id).status == "answered"
+    assert desk.views.case(issue_id).issue.status == "open"
