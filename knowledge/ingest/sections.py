@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import takewhile
 
 from tierone.domain.conversation.quoting import Mark, without_links
@@ -52,18 +53,18 @@ class Section:
         text = self.text
         return [mark for mark in self.nearby_marks if mark.before + mark.text.partition("\n")[0] in text]
 
-    @property
+    @cached_property
     def text(self) -> str:
         # What a last colon introduced was a picture.
         return re.sub(r":$", ".", _CROSS_REFERENCE.sub("", "\n\n".join(self.blocks)).strip() or self.blocks[0])
 
-    @property
+    @cached_property
     def is_only_links(self) -> bool:
         """Such as "Related articles", which has the words of many questions and answers none."""
         linked = sum(len(without_links(mark.text)) for mark in self.marks if mark.kind == "link")
         return linked >= _ONLY_LINKS * len(without_links(self.text))
 
-    @property
+    @cached_property
     def has_steps(self) -> bool:
         return any(map(is_steps, self.blocks))
 

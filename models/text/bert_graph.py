@@ -12,7 +12,7 @@ _LARGEST = 63
 
 
 def encoder_graph(tensor: Callable[[str], NDArray[np.float32]], config: dict[str, Any]) -> bytes:
-    """The graph takes `embedded`, the summed embeddings of one text, and gives a vector for each token."""
+    """The graph takes `embedded`, the summed embeddings of one text, and gives the vector of its first token."""
     nodes: list[NodeProto] = []
     constants: list[TensorProto] = []
 
@@ -38,13 +38,17 @@ def encoder_graph(tensor: Callable[[str], NDArray[np.float32]], config: dict[str
         return normalised(apply("Add", dense(value, f"{name}.dense"), skipped, domain=""), name)
 
     state = normalised("embedded", "embeddings")
-    for layer in (f"encoder.layer.{number}" for number in range(config["num_hidden_layers"])):
-        parts = [dense(state, f"{layer}.attention.self.{part}") for part in ("query", "key", "value")]
-        attended = apply("MultiHeadAttention", *parts, num_heads=config["num_attention_heads"])
+    layers = [f"encoder.layer.{number}" for number in range(config["num_hidden_layers"])]
+    for layer in layers:
+        keys, values = (dense(state, f"{layer}.attention.self.{part}") for part in ("key", "value"))
+        if layer == layers[-1]:
+            state = apply("Gather", state, np.array([0]), domain="", axis=1)
+        queries = dense(state, f"{layer}.attention.self.query")
+        attended = apply("MultiHeadAttention", queries, keys, values, num_heads=config["num_attention_heads"])
         state = added(attended, state, f"{layer}.attention.output")
         state = added(apply("Gelu", dense(state, f"{layer}.intermediate.dense")), state, f"{layer}.output")
 
-    shape: list[str | int] = [1, "tokens", config["hidden_size"]]
+    shape: list[int | None] = [1, None, config["hidden_size"]]
     ends = ([helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)] for name in ("embedded", state))
     versions = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
     graph = helper.make_graph(nodes, "bert", next(ends), next(ends), constants)
