@@ -23,7 +23,7 @@ from tierone.models.text.words import runs_of, sentences, tallied_terms, term_co
 
 RANKED = 12
 _SOURCES, _SOURCES_BY_FOCUS, _SCORED_SOURCES = 8, 5, 20
-_RERANKED = 6
+_RERANKED, _SHORTLIST = 4, 6
 # Outside these chances the first stage is sure, one way or the other, and the reranker is not run.
 _UNSURE = (0.02, 0.9)
 _TRUSTED = 0.9
@@ -129,7 +129,7 @@ class SectionSearch:
 
     def _nearest(self, texts: Sequence[str], question: str) -> str:
         asked, vector = set(terms(question)), self._embedder.embed(question)
-        shortlist = sorted(texts, key=lambda one: -len(asked.intersection(terms(one))))[:_RERANKED]
+        shortlist = sorted(texts, key=lambda one: -len(asked.intersection(terms(one))))[:_SHORTLIST]
         if self._reranker:
             return shortlist[int(np.argmax(self._reranker.scores(question, shortlist)))]
         return max(shortlist, key=lambda one: self._embedder.embed(one) @ vector)
