@@ -31,7 +31,7 @@ def test_knowledge_and_thresholds_count_everywhere_from_the_next_request(desk, o
 
 
 def test_what_one_learns_the_other_uses(desk, ask, other):
-    desk.queue.resolve(ask(ODD).ticket_id, Resolution(source_ids=["gift-cards"]), "sam")
+    desk.queue.resolve(ask(ODD, channel="email").ticket_id, Resolution(source_ids=["gift-cards"]), "sam")
 
     with other.working():
         eventually(lambda: other.search(ODD)[0].relevance > 0.7)
