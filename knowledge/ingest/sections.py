@@ -50,8 +50,7 @@ class Section:
 
     @property
     def marks(self) -> list[Mark]:
-        text = self.text
-        return [mark for mark in self.nearby_marks if mark.before + mark.text.partition("\n")[0] in text]
+        return [mark for mark in self.nearby_marks if mark.before + mark.text.partition("\n")[0] in self.text]
 
     @cached_property
     def text(self) -> str:

@@ -64,10 +64,11 @@ class SectionSearch:
         passages: list[Passage] = []
         runs: list[set[tuple[str, ...]]] = []
         for _, article, number, evidence in sorted(scored, key=lambda one: -one[0]):
-            section, text = article.sections[number], runs_of(readable(article.sections[number].text))
-            if article.ids[number] in query.without or (not section.is_row and _is_copy(text, runs)):
+            section = article.sections[number]
+            if article.ids[number] in query.without or (number and not section.is_row and section.is_only_links):
                 continue
-            if number and not section.is_row and section.is_only_links:
+            text = runs_of(readable(section.text))
+            if not section.is_row and _is_copy(text, runs):
                 continue
             passage = article.passage(number, whole.relevance(article.source.id))
             label = "\n".join([article.source.title, *section.headings[-2:]])
