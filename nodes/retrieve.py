@@ -2,6 +2,7 @@
 
 from tierone.domain.conversation.turn import Turn
 from tierone.knowledge.search.section_search import SectionQuery
+from tierone.models.text.words import terms
 from tierone.nodes.services import Services
 from tierone.nodes.state import State, with_question
 
@@ -19,8 +20,10 @@ def retrieve(turn: Turn, services: Services) -> State:
         # Beside the last question its answer would always win, so that stays in only if it has the new words too.
         sent = [one for one in [*attempts, *turn.sent[:1]] if not search.covers(one, question.text)]
         answered = [*without, *search.ruled_out(sent)]
+        # The same holds for a follow-up whose "it" was replaced by the last question's words.
+        is_completed = not set(terms(question.focus)) <= set(terms(question.text))
         queries = [
             SectionQuery(question.query, question.focus, answered, follows=True),
-            SectionQuery(question.focus, question.focus, without, question.text),
+            SectionQuery(question.focus, question.focus, answered if is_completed else without, question.text),
         ]
     return with_question(turn, candidates=[search.retrieve(query) for query in queries])

@@ -74,6 +74,13 @@ def test_a_follow_up_gets_its_own_answer(ask, follow_up, source):
     assert (reply.type, reply.sources[0].id) == ("automated", source)
 
 
+@pytest.mark.parametrize("follow_up", ["Can I return it?", "Can I buy it?"])
+def test_a_follow_ups_borrowed_subject_does_not_bring_back_the_last_answer(desk, ask, follow_up):
+    desk.knowledge.put(Source(id="diffuser", title="Wash the glass diffuser", text="Soak it in soapy water."))
+    assert "soapy" in ask("How do I wash the glass diffuser?").message
+    assert "soapy" not in ask(follow_up).message
+
+
 def test_an_offer_asserts_nothing_and_a_pick_is_counted_apart(desk, ask):
     offer = ask(UNSURE)
     assert (offer.type, offer.ticket_id) == ("clarification", None)
