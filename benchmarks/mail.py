@@ -43,7 +43,7 @@ def measure(folder: Path | None = None, mails: int = 1_000) -> dict:
 
 def _local(home: Path, **connection: object) -> Settings:
     """With no tie to any system that the environment names."""
-    return Settings(**Settings().for_scratch(home).model_dump() | connection | {"groq_api_key": None})
+    return Settings(**Settings().for_scratch(home).model_dump() | connection).without_remote_model()
 
 
 def _backlog(scratch: Path, count: int) -> dict:

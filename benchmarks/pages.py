@@ -102,7 +102,7 @@ def _milliseconds(client: TestClient, address: str) -> float:
 
 def measure(issues: int = 100_000) -> dict:
     with tempfile.TemporaryDirectory() as home:
-        settings = sample_settings(Path(home)).model_copy(update={"groq_api_key": None})
+        settings = sample_settings(Path(home)).without_remote_model()
         make_history(settings)
         with Desk(settings) as desk, TestClient(create_app(desk)) as client:
             multiply(desk, issues)

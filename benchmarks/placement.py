@@ -38,7 +38,7 @@ def measure(path: Path = TEST_SET) -> dict[str, Any]:
     verdicts: list[Verdict] = []
     with (
         tempfile.TemporaryDirectory() as home,
-        Desk(Settings().for_scratch(Path(home)).model_copy(update={"groq_api_key": None}), clock=clock) as desk,
+        Desk(Settings().for_scratch(Path(home)).without_remote_model(), clock=clock) as desk,
     ):
         load_sample(desk)
         for number, conversation in enumerate(conversations):

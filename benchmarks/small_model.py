@@ -1,8 +1,8 @@
 """Thirty questions to the sample company, through a real model behind the real client.
 
-    python -m benchmarks.small_model http://127.0.0.1:8080 [--local-classifier]
+    python -m benchmarks.small_model http://127.0.0.1:8080/v1 [--local-classifier] [--count N]
 
-The address is that of a server with Groq's API, such as llama-server with `--api-prefix /openai`. Each turn is printed
+The address is that of an OpenAI-compatible server, such as llama-server. Each turn is printed
 as it ends, to be read: no program here can say whether an answer is right. A very small model misreads most messages,
 so that few reach a draft. With `--local-classifier` it only writes and evaluates.
 """
@@ -57,11 +57,11 @@ QUESTIONS = [
 ]
 
 
-def measure(url: str, local_classifier: bool = False) -> dict:
+def measure(url: str, local_classifier: bool = False, count: int = len(QUESTIONS)) -> dict:
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         settings = Settings().for_scratch(home).model_dump(exclude_unset=True)
-        settings |= {"groq_api_key": "none", "groq_api_base": url, "turn_deadline_seconds": 1800}
+        settings |= {"model_url": url, "turn_deadline_seconds": 1800}
         desk = stack.enter_context(Desk(Settings(**settings | {"model_options": {"max_tokens": 300}})))
         load_sample(desk)
         if local_classifier:
@@ -70,7 +70,7 @@ def measure(url: str, local_classifier: bool = False) -> dict:
             stack.enter_context(patch.object(RemoteNotes, "note", lambda *_: "Not written in this trial."))
         # A server decodes several replies at once in little more time than one.
         with ThreadPoolExecutor(8) as pool:
-            turns = list(pool.map(partial(_turn, desk), range(len(QUESTIONS)), QUESTIONS))
+            turns = list(pool.map(partial(_turn, desk), range(count), QUESTIONS))
     return {"outcomes": Counter(f"{turn['type']}, draft by {turn['writer']}" for turn in turns), "turns": turns}
 
 
@@ -84,7 +84,8 @@ def _turn(desk: Desk, number: int, question: str) -> dict:
         "reasons": reply.reasons,
         "failure": state["meter"]["failure"],
         "sources": [source.id for source in reply.sources],
-        **{name: draft.get(name) for name in ("writer", "text", "confidence", "unsupported", "evaluation")},
+        "stopped": state["questions"][0]["stopped"],
+        **{name: draft.get(name) for name in ("writer", "text", "confidence", "evaluation")},
     }
     print(json.dumps(turn, ensure_ascii=False), file=sys.stderr, flush=True)
     return turn
@@ -94,6 +95,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("url")
     parser.add_argument("--local-classifier", action="store_true")
+    parser.add_argument("--count", type=int, default=len(QUESTIONS))
     print(json.dumps(measure(**vars(parser.parse_args())), indent=2, ensure_ascii=False))
 
 

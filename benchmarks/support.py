@@ -21,6 +21,7 @@ from tierone import Settings
 from tierone.domain.conversation.entities import LINK, MONTHS
 from tierone.models.support.check import SupportCheck
 from tierone.models.text.embedder import load_embedder
+from tierone.models.text.entailment import load_entailment
 from tierone.models.text.words import terms
 
 # Not the number of a step, which claims nothing, and not part of a word or a link.
@@ -30,7 +31,11 @@ _MONTH = re.compile(rf"\b(?:{'|'.join(MONTHS).title()})\b(?= \d)")
 
 def measure(path: Path) -> dict:
     settings = Settings()
-    check = SupportCheck(load_embedder(settings.embedder, settings.embedder_file), settings.min_support)
+    embedder, entailment = (
+        load_embedder(settings.embedder, settings.embedder_file),
+        load_entailment(settings.entailment),
+    )
+    check = SupportCheck(embedder, settings.min_support, entailment)
     rows = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
     for row in rows:
         row["evidence"], started = "\n\n".join(row["sources"]), time.perf_counter()
@@ -48,6 +53,7 @@ def measure(path: Path) -> dict:
         "unfaithful_stopped": _share([bool(row["support"].faults) for row in rows if not row["faithful"]]),
         "median_ms": round(statistics.median(times), 1),
         "p95_ms": round(statistics.quantiles(times, n=20)[-1], 1),
+        "median_ms_on_100_words": _median_ms([row for row in rows if 80 <= len(row["response"].split()) <= 120]),
         "sample_company": {
             f"{name}, {verdict} stopped": _share([bool(check(*pair).faults) for pair in drafts(verdict, name)])
             for name in ("drafts.tsv", "drafts-unseen.tsv")
@@ -77,6 +83,10 @@ def _with_changes(check: SupportCheck, supported: list[dict]) -> dict:
         for kind, changed in changes(row["response"], row["evidence"], random):
             stopped.setdefault(kind, []).append(bool(check(changed, row["evidence"]).faults))
     return {kind: _share(results) for kind, results in sorted(stopped.items())}
+
+
+def _median_ms(rows: list[dict]) -> float | None:
+    return round(statistics.median(row["ms"] for row in rows), 1) if rows else None
 
 
 def _auroc(rows: list[dict], score: Callable[[dict], float]) -> float:

@@ -71,6 +71,8 @@ def eval_(
 ) -> None:
     """Score the agent on labelled questions or scripted conversations, on a scratch copy.
 
+    With a remote model set, the local models run too, and the two are shown side by side.
+
     Exits with 0 if it passes, 1 if it fails, and 2 if it cannot be run.
     """
     from tierone.desk.runtime.scratch import SUITES, read_answer_cases, read_questions, read_suite
@@ -79,21 +81,17 @@ def eval_(
     from tierone.evals.suite import play_suite
 
     with _running():
+        limits = Limits(max_wrong=max_wrong, min_automated=min_automated)
         if path.suffix.lower() in SUITES:
             if columns or (max_wrong, min_automated) != (None, None):
                 raise click.UsageError("--max-wrong, --min-automated and --column are for labelled questions only.")
             conversations = read_suite(path)
-            with _scratch(knowledge) as scratch:
-                report: Report = play_suite(scratch, path.name, conversations)
+            report = _compared(knowledge, lambda scratch: play_suite(scratch, path.name, conversations))
         elif cases := read_answer_cases(path, columns):
-            with _scratch(knowledge) as scratch:
-                report = judge_answers(
-                    scratch, path.name, cases, Limits(max_wrong=max_wrong, min_automated=min_automated)
-                )
+            report = _compared(knowledge, lambda scratch: judge_answers(scratch, path.name, cases, limits))
         else:
-            questions, limits = read_questions(path, columns), Limits(max_wrong=max_wrong, min_automated=min_automated)
-            with _scratch(knowledge) as scratch:
-                report = score(scratch, "eval", path.name, questions, limits)
+            questions = read_questions(path, columns)
+            report = _compared(knowledge, lambda scratch: score(scratch, "eval", path.name, questions, limits))
         _finish(report, outputs, as_json)
 
 
@@ -143,15 +141,30 @@ def _running() -> Iterator[None]:
         raise CannotRun(str(error)) from None
 
 
+def _compared(knowledge: Sequence[Path], run: Callable[["Scratch"], "Report"]) -> "Report":
+    """Whether it passes is decided by the models that the desk is set to use."""
+    from tierone.evals.comparison import Side
+    from tierone.evals.writing import headline
+
+    with _scratch(knowledge) as scratch:
+        report = run(scratch)
+        if not scratch.desk.settings.has_remote_model:
+            return report
+        remote = Side.of(scratch, headline(report))
+    with _scratch(knowledge, local=True) as scratch:
+        report.comparison = [Side.of(scratch, headline(run(scratch))), remote]
+    return report
+
+
 @contextmanager
-def _scratch(knowledge: Sequence[Path], start: datetime | None = None) -> Iterator["Scratch"]:
+def _scratch(knowledge: Sequence[Path], start: datetime | None = None, *, local: bool = False) -> Iterator["Scratch"]:
     from tierone.cli.output import showing_progress
     from tierone.cli.reach import call
     from tierone.cli.settings import read_settings
     from tierone.desk.admin.upkeep import Upkeep
     from tierone.desk.runtime.scratch import scratch_desk
 
-    settings = read_settings()
+    settings = read_settings().without_remote_model() if local else read_settings()
     # Opening a data folder that is not there would make one.
     copies = not knowledge and (settings.database_url or settings.home.expanduser().exists())
     origin = (lambda folder: call(Upkeep.copy_to, folder)) if copies else knowledge
@@ -188,6 +201,10 @@ def _print(report: "Report") -> None:
     else:
         _print_scores(report)
         ending = [f"Passed. {report.limits}"] if report.passed and str(report.limits) else []
+    if report.comparison:
+        click.echo()
+        rows = [(name, *cells) for name, cells in report.compared_rows.items()]
+        print_table(["", *(side.model for side in report.comparison)], rows)
     lines = [*(f"Note: {note}" for note in report.notes), *(f"Failed: {one}" for one in report.failures), *ending]
     click.echo("\n".join(["", *lines]), nl=bool(lines))
 

@@ -102,8 +102,8 @@ class Desk:
             return reports.report(session, session.now - timedelta(days=days) if days else None, budget)
 
     def model_problem(self) -> str | None:
-        """Why Groq is not being used, though a key is set."""
-        return self.engine.groq.problem if self.engine.groq else None
+        """Why the remote model is not being used, though one is set."""
+        return self.engine.remote.problem if self.engine.remote else None
 
     @contextmanager
     def working(self, more: Sequence[Job] = ()) -> Iterator[None]:
@@ -136,6 +136,6 @@ class Desk:
             Job("warm", 10, self.engine.library.warm, heavy=True, local=True),
             Job("settle", 60, self.issues.settle_quiet),
             Job("expire", 3600, self.erasure.expire),
-            *([Job("model", 30, self.engine.groq.watch, local=True)] if self.engine.groq else []),
+            *([Job("model", 30, self.engine.remote.watch, local=True)] if self.engine.remote else []),
             *(Job(f"deliver-{name}", 1, partial(deliver, name)) for name in self.deliveries.senders),
         ]

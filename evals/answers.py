@@ -13,6 +13,7 @@ from tierone.domain.conversation.entities import words_in
 from tierone.domain.conversation.inquiry import Inquiry, Reply
 from tierone.domain.learning.eval_cases import AnswerCase, Need, holds_any
 from tierone.domain.progress import report_progress
+from tierone.evals.comparison import Compared
 from tierone.evals.figures import share
 from tierone.evals.picking import pick_from_offers
 from tierone.evals.questions import check, new_address
@@ -47,7 +48,7 @@ class AnswerFigures(BaseModel):
     """The median length of a good answer."""
 
 
-class AnswerReport(BaseModel):
+class AnswerReport(Compared):
     kind: Literal["answers"] = "answers"
     file: str
     model: str

@@ -11,6 +11,7 @@ from tierone.domain.learning.loading import PastTicket
 from tierone.domain.learning.teaching import Gap
 from tierone.domain.policy.budget import Budget
 from tierone.evals import figures, questions
+from tierone.evals.comparison import Compared
 from tierone.evals.results import Result
 
 Kind = Literal["eval", "replay"]
@@ -28,7 +29,7 @@ class Limits(BaseModel):
         return f"It was held to {' and '.join(set_)}." if set_ else ""
 
 
-class Scores(BaseModel):
+class Scores(Compared):
     kind: Kind
     file: str
     model: str
@@ -42,7 +43,7 @@ class Scores(BaseModel):
     last_third: figures.Rates | None = None
     budget: Budget
     """As it stood at the end."""
-    curve: list[figures.Stretch] = []
+    curve: list[figures.Stretch] = Field([])
     trade_off: list[figures.AtLine]
     calibration: list[figures.Band]
     categories: dict[str, figures.Rates]

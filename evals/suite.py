@@ -14,6 +14,7 @@ from tierone.domain.learning.eval_cases import Conversation, Expected, Step, hol
 from tierone.domain.policy.escalation import RULES
 from tierone.domain.progress import report_progress
 from tierone.domain.records.tickets import Resolution
+from tierone.evals.comparison import Compared
 from tierone.evals.picking import pick_from_offers, without_offer
 from tierone.evals.questions import STAFF, new_address
 
@@ -45,7 +46,7 @@ class Played(BaseModel):
         return [f"turn {number}: {failure}" for number, turn in enumerate(self.turns, 1) for failure in turn.failures]
 
 
-class SuiteResult(BaseModel):
+class SuiteResult(Compared):
     kind: Literal["suite"] = "suite"
     file: str
     model: str

@@ -41,6 +41,16 @@ def table_rows(scores: Scores) -> dict[str, list[str]]:
     return {name: cells for name, cells in rows.items() if set(cells) != {"-"}}
 
 
+def headline(report: Report) -> dict[str, str]:
+    """The figures by which two runs on the same cases are compared."""
+    if isinstance(report, SuiteResult):
+        played = report.conversations
+        return {"Conversations passed": f"{sum(one.passed for one in played)} of {len(played)}"}
+    if isinstance(report, AnswerReport):
+        return {name.capitalize(): share(value) for name, value in report.overall if name != "words"}
+    return {name: cells[-1] for name, cells in table_rows(report).items()}
+
+
 _TEMPLATES = Environment(
     loader=PackageLoader("tierone.evals", "."), autoescape=True, trim_blocks=True, undefined=StrictUndefined
 )

@@ -1,1 +1,1 @@
-"""Reading and writing language, locally or with Groq."""
+"""Reading and writing language, locally or with a remote model."""

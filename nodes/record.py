@@ -1,5 +1,6 @@
 """Commit all that the turn did, in one transaction, unless staff got there first."""
 
+from tierone.domain.conversation.drafts import within_limits
 from tierone.domain.conversation.inquiry import Reply
 from tierone.domain.conversation.issues import Issue
 from tierone.domain.conversation.replies import reply_text, reply_type, suggestions_of, with_timing
@@ -8,6 +9,7 @@ from tierone.domain.conversation.turn import Question, Turn
 from tierone.domain.conversation.waiting import waiting_for
 from tierone.domain.errors import Overtaken
 from tierone.domain.policy.escalation import waived_for
+from tierone.domain.settings.rule_settings import Rules
 from tierone.nodes.services import Services
 from tierone.nodes.state import State
 from tierone.stores.conversations import issues, messages, turns
@@ -22,7 +24,7 @@ from tierone.stores.sql.tables import TicketRow
 def record(turn: Turn, services: Services) -> State:
     message, questions = turn.message, turn.questions
     main = next((one for one in questions if one.ending == "escalation"), questions[0])
-    reply, trace = _reply(turn, main), _trace(turn, main, services)
+    reply, trace = _reply(turn, main, services.settings), _trace(turn, main, services)
     with services.db.write() as session:
         row = turns.claim(session, message)
         if message.channel == "chat" and _staff_came_in(session, turn, services):
@@ -45,10 +47,15 @@ def record(turn: Turn, services: Services) -> State:
     return {"reply": reply, "messages": [*turn.messages, *said][-messages.WINDOW :], "waiting": waiting}
 
 
-def _reply(turn: Turn, main: Question) -> Reply:
+def _reply(turn: Turn, main: Question, rules: Rules) -> Reply:
     drafted = sorted((one for one in turn.questions if one.draft), key=lambda one: -one.confidence)
     cited = [*drafted[:1], *(one for one in drafted[1:] if one.ending == "automated")]
-    sources = [source for one in cited if one.draft for source in one.draft.sources]
+    sources = [
+        source
+        for one in cited
+        if one.draft
+        for source in (one.draft.sources if one.draft.writer == "local" else within_limits(one.draft.sources, rules))
+    ]
     return Reply(
         type=reply_type(turn.questions),
         confidence=drafted[0].confidence if drafted else None,
@@ -73,6 +80,7 @@ def _trace(turn: Turn, main: Question, services: Services) -> Trace:
         answered=[one.issue.id for one in answered if one.issue],
         marks=[mark for one in answered for mark in one.marks],
         writer=main.draft.writer if main.draft else None,
+        stopped=[fault for one in turn.questions for fault in one.stopped],
         model_calls=turn.meter.calls,
         model_failure=turn.meter.failure,
     )

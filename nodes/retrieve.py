@@ -26,4 +26,5 @@ def retrieve(turn: Turn, services: Services) -> State:
             SectionQuery(question.query, question.focus, answered, follows=True),
             SectionQuery(question.focus, question.focus, answered if is_completed else without, question.text),
         ]
+    queries += [SectionQuery(text, text, without) for text in turn.other_wordings]
     return with_question(turn, candidates=[search.retrieve(query) for query in queries])

@@ -13,8 +13,8 @@ router = APIRouter(tags=["figures"])
 
 class Health(BaseModel):
     status: Literal["ok", "degraded"]
-    model: Literal["local", "groq"]
-    problem: str | None = Field(description="Why the local models are standing in for Groq.")
+    model: Literal["local", "groq", "openai-compatible"]
+    problem: str | None = Field(description="Why the local models are standing in for the remote one.")
 
 
 @router.get("/healthz")
@@ -27,6 +27,7 @@ def get_health(desk: TheDesk, ready: bool = False) -> Health:
             # The cause names hosts, and anyone may call this.
             raise Unavailable("The storage cannot be used. Run `tierone doctor`.") from None
     problem = desk.model_problem()
-    return Health(
-        status="degraded" if problem else "ok", model="groq" if desk.settings.groq_api_key else "local", problem=problem
-    )
+    health = Health(status="degraded" if problem else "ok", model="local", problem=problem)
+    if desk.settings.has_remote_model:
+        health.model = "openai-compatible" if desk.settings.model_url else "groq"
+    return health

@@ -28,7 +28,7 @@ def real_groq_key():
     key = os.environ.get("GROQ_API_KEY")
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith(("GROQ_", "TIERONE_"))]:
-            if not name.startswith(("TIERONE_EMBEDDER", "TIERONE_RERANKER")):
+            if not name.startswith(("TIERONE_EMBEDDER", "TIERONE_RERANKER", "TIERONE_ENTAILMENT")):
                 patch.delenv(name)
         patch.setitem(Settings.model_config, "toml_file", None)
         yield key

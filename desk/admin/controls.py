@@ -58,9 +58,9 @@ class AdminControls:
         return self.voice()
 
     def budget(self) -> Budget:
-        """Of the drafts that are being made: written ones with Groq, and quoted ones without."""
+        """Of the drafts that are being made: written ones with a remote model, and quoted ones without."""
         self._engine.catch_up()
-        return self._policy.budget("groq" if self._engine.groq else "local")
+        return self._policy.budget("groq" if self._engine.remote else "local")
 
     def _save(self, controls: Controls) -> None:
         with self._engine.db.write() as session:

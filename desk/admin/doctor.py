@@ -5,13 +5,17 @@ from contextlib import closing
 from difflib import get_close_matches
 from functools import partial
 
+from tierone.domain.errors import ModelFailed
 from tierone.domain.records.checks import Check, checked
 from tierone.domain.settings.settings import Settings, revealed
-from tierone.models.remote.groq_calls import GroqCaller
+from tierone.models.remote.caller import ModelCaller
 from tierone.models.text.embedder import load_embedder
+from tierone.models.text.entailment import load_entailment
 from tierone.models.text.reranker import load_reranker
 from tierone.stores.conversations.hindsight import Memory
 from tierone.stores.conversations.lookup import AccountLookup
+
+_FORMS = {"json_schema": "", "json_object": " in JSON mode", "text": ", with neither a strict schema nor JSON mode"}
 
 
 def check_spelling(variables: Iterable[str]) -> Iterator[Check]:
@@ -37,7 +41,9 @@ def check_embedder(settings: Settings) -> Check:
 
 
 def check_services(settings: Settings) -> Iterator[Check]:
-    yield checked("model", partial(_groq, settings), "Until that is mended, the local models answer.")
+    yield checked("model", partial(_model, settings), "Until that is mended, the local models answer.")
+    if settings.has_remote_model:
+        yield checked("support", partial(_support, settings), "Until then, drafts are checked by their words alone.")
     if url := settings.lookup_url:
         remedy = "Check TIERONE_LOOKUP_URL and TIERONE_LOOKUP_TOKEN. Until then, verified customers go to staff."
         yield checked("look-up", partial(_lookup, url, revealed(settings.lookup_token)), remedy)
@@ -46,12 +52,19 @@ def check_services(settings: Settings) -> Iterator[Check]:
         yield checked("hindsight", partial(_hindsight, url, revealed(settings.hindsight_api_key)), remedy)
 
 
-def _groq(settings: Settings) -> str:
-    if not settings.groq_api_key:
-        return "Local models only. Set GROQ_API_KEY to have answers written for each customer."
-    with closing(GroqCaller(settings)) as groq:
-        groq.probe()
-    return f"Groq accepts the key, and {settings.model} answers."
+def _model(settings: Settings) -> str:
+    if not settings.has_remote_model:
+        return "Local models only. Set GROQ_API_KEY or TIERONE_MODEL_URL to have answers written for each customer."
+    with closing(ModelCaller(settings)) as caller:
+        if not caller.probe():
+            raise ModelFailed(f"{settings.model} answers, but not in the JSON that was asked for: try another model")
+    who = f"{caller.service.name} accepts the {'request' if settings.model_url else 'key'}"
+    return f"{who}, and {settings.model} answers{_FORMS[caller.form]}."
+
+
+def _support(settings: Settings) -> str:
+    means = settings.entailment if load_entailment(settings.entailment) else "their words alone"
+    return f"Drafts are checked by {means}."
 
 
 def _lookup(url: str, token: str | None) -> str:

@@ -73,9 +73,9 @@ def read_script() -> Script:
 
 
 def make_history(settings: Settings) -> None:
-    """On the local models, so that it costs nothing even where a Groq key is set."""
+    """On the local models, so that it costs nothing even where a remote model is set."""
     player = _Player(read_script())
-    with Desk(settings.model_copy(update={"groq_api_key": None}), clock=player.clock) as desk:
+    with Desk(settings.without_remote_model(), clock=player.clock) as desk:
         load_sample(desk)
         player.play(desk)
 

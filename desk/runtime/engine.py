@@ -1,12 +1,13 @@
 """The graph with all that it runs on, built from the settings and kept in step with SQL."""
 
+import logging
 import secrets
 import threading
 from collections import Counter
 from contextlib import ExitStack, closing
 from random import Random
 
-from tierone.domain.errors import Refused
+from tierone.domain.errors import Refused, Unavailable
 from tierone.domain.learning.sources import Naming
 from tierone.domain.settings.settings import Settings, revealed
 from tierone.graph.wiring import build_graph
@@ -23,6 +24,7 @@ from tierone.models.local.writer import PlainNotes, QuotingWriter
 from tierone.models.roles import Models
 from tierone.models.support.check import SupportCheck
 from tierone.models.text.embedder import load_embedder
+from tierone.models.text.entailment import EntailmentModel, load_entailment
 from tierone.models.text.reranker import load_reranker
 from tierone.nodes.handlers import HANDLERS
 from tierone.nodes.services import Services
@@ -46,7 +48,8 @@ class Engine:
         self.library = Library(self.db, Index(storage.chroma, embedder))
         reranker = load_reranker(settings.reranker)
         self.sections = SectionSearch(self.library, reranker)
-        self.policy = Policy(self.db, settings, scorers(embedder, reranker, settings))
+        self._entailment = _entailment_for(settings)
+        self.policy = Policy(self.db, settings, scorers(embedder, reranker, self._entailment, settings))
         self.services = Services(
             settings=settings,
             db=self.db,
@@ -109,20 +112,22 @@ class Engine:
 
     def _models(self, stack: ExitStack) -> Models:
         settings, quoting, notes = self.settings, QuotingWriter(self.settings), PlainNotes()
-        self.groq, splitter = None, Splitter(self.library.index.embedder)
-        if not settings.groq_api_key:
+        self.remote, splitter = None, Splitter(self.library.index.embedder)
+        if not settings.has_remote_model:
             return Models(self.classifier, splitter, quoting, quoting, notes)
-        # Groq's client is slow to import.
-        from tierone.models.remote import checker, groq_calls, reader, writer
+        # LangChain's clients are slow to import.
+        from tierone.models.remote import caller, checker, reader, writer
         from tierone.models.remote.notes import RemoteNotes
+        from tierone.models.remote.splitter import RemoteSplitter
 
-        self.groq = groq = stack.enter_context(closing(groq_calls.GroqCaller(settings)))
+        self.remote = remote = stack.enter_context(closing(caller.ModelCaller(settings)))
+        support = SupportCheck(self.library.index.embedder, settings.min_support, self._entailment)
         return Models(
-            reader.RemoteReader(groq, self.classifier, settings),
-            splitter,
-            writer.RemoteWriter(groq, quoting, settings),
-            checker.RemoteChecker(groq, quoting, SupportCheck(self.library.index.embedder, settings.min_support)),
-            RemoteNotes(groq, notes),
+            reader.RemoteReader(remote, self.classifier, settings, self.library.language),
+            RemoteSplitter(splitter),
+            writer.RemoteWriter(remote, quoting, settings),
+            checker.RemoteChecker(remote, quoting, support, self.library.language),
+            RemoteNotes(remote, notes),
         )
 
     def _lookup(self, stack: ExitStack) -> AccountLookup | None:
@@ -139,3 +144,12 @@ class Engine:
             made = shared.get_or_make(session, "hindsight", {"secret": secrets.token_hex(32)})["secret"]
         secret = revealed(self.settings.hindsight_secret) or made
         return Memory(self.settings.hindsight_url, revealed(self.settings.hindsight_api_key), secret)
+
+
+def _entailment_for(settings: Settings) -> EntailmentModel | None:
+    """A desk that cannot reach the model hub still opens."""
+    try:
+        return load_entailment(settings.entailment) if settings.has_remote_model else None
+    except Unavailable as error:
+        logging.getLogger(__name__).warning("%s Until then, drafts are checked by their words alone.", error)
+        return None

@@ -1,6 +1,7 @@
 """A desk for evaluations: on a folder that is thrown away, with a clock that is set by hand and nothing to send."""
 
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -55,12 +56,18 @@ class Scratch:
 
     @property
     def model(self) -> str:
-        return self.desk.settings.model if self.desk.settings.groq_api_key else "local"
+        return self.desk.settings.model if self.desk.settings.has_remote_model else "local"
+
+    @property
+    def model_use(self) -> Counter[str]:
+        """The remote model's `calls`, `input_tokens`, `output_tokens` and `failures`."""
+        remote = self.desk.engine.remote
+        return Counter(remote.used if remote else {})
 
     def cautions(self) -> Iterator[str]:
         """What kept the agent from doing its best."""
         if problem := self.desk.model_problem():
-            yield f"Groq failed, and the local models stood in: {problem}"
+            yield f"The remote model failed, and the local models stood in: {problem}"
         if mode := self.desk.engine.policy.rules.draft_only:
             scope = "" if mode is True else f" for {', '.join(mode)}"
             yield f"Draft-only mode is on{scope}, so those drafts count as handed over."

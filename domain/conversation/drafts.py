@@ -9,6 +9,7 @@ from tierone.domain.conversation.inquiry import Citation, Suggestion
 from tierone.domain.settings.rule_settings import Rules
 
 Writer = Literal["local", "groq"]
+"""`groq` stands for any remote model."""
 
 
 # A section needs this share of the floor for its source.
@@ -110,15 +111,21 @@ class Draft(BaseModel):
 
 
 def citable(passages: Sequence[Passage], rules: Rules) -> list[Passage]:
-    """Applies the floor and the limits on sources. A source is at least as relevant as its best section."""
-    room, kept = (
-        {"faq": rules.max_faqs, "doc": rules.max_docs, "resolution": rules.max_resolutions},
-        dict[str, Passage](),
-    )
+    """Gives the best section of each source that may be quoted. A source is at least as relevant as that section."""
+    best: dict[str, Passage] = {}
     for one in passages:
         source = one.source.model_copy(update={"relevance": max(one.source.relevance, one.chance)})
         is_near = source.relevance >= rules.relevance_floor and one.chance >= rules.relevance_floor * _OF_FLOOR
-        if is_near and source.id not in kept and not one.mismatch and room[source.type]:
+        if is_near and not one.mismatch:
+            best.setdefault(source.id, one.model_copy(update={"source": source, "evidence": {}}))
+    return [best[source.id] for source in within_limits([one.source for one in best.values()], rules)]
+
+
+def within_limits(sources: Sequence[Citation], rules: Rules) -> list[Citation]:
+    """Applies the floor and the limits on sources."""
+    room, kept = {"faq": rules.max_faqs, "doc": rules.max_docs, "resolution": rules.max_resolutions}, []
+    for source in sources:
+        if source.relevance >= rules.relevance_floor and room[source.type]:
             room[source.type] -= 1
-            kept[source.id] = one.model_copy(update={"source": source, "evidence": {}})
-    return list(kept.values())[: rules.max_sources]
+            kept.append(source)
+    return kept[: rules.max_sources]

@@ -95,4 +95,6 @@ class Reading(BaseModel):
     language: str = "en"
     """An ISO 639-1 code, or `und` where it is only known not to be English."""
     translation: str | None = None
-    """The message as an English search query, where it is in another language."""
+    """The message in the knowledge's language, where it is not in English."""
+    questions: list[str] = []
+    """What it asks, as a remote model worded it."""

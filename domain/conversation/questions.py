@@ -35,6 +35,8 @@ class Asked(BaseModel):
     """With the story that leads up to it."""
     focus: str
     """The words that ask."""
+    standalone: str = ""
+    """A remote model's wording of it."""
 
 
 def asks(sentence: str) -> bool:

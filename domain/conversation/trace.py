@@ -17,5 +17,6 @@ class Trace(BaseModel):
     answered: list[str] = Field([], description="The issues that the reply has an answer for.")
     marks: list[Mark] = Field([], description="The formatting of the sections that it quotes.")
     writer: Writer | None = None
+    stopped: list[str] = Field([], description="The sentences of a written draft that were stopped, and why.")
     model_calls: int = 0
     model_failure: str | None = None

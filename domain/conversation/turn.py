@@ -141,6 +141,8 @@ class Question(BaseModel):
     text: str
     focus: str = ""
     """The words that ask. `place` completes those of a follow-up."""
+    standalone: str = ""
+    """A remote model's wording of it, which needs no earlier message."""
     intent: Intent
     choice: int | None = None
     """The number that it picks from the open offer, or 0 for none of them."""
@@ -163,7 +165,11 @@ class Question(BaseModel):
     """The first stage's sections, for each wording that was searched. None if nothing was. `rerank` empties it."""
     passages: list[Passage] = []
     patterns: list[Pattern] = []
+    read_by_model: bool = False
+    """Whether a remote model has said which of the passages answer."""
     draft: Draft | None = None
+    stopped: list[str] = []
+    """What was wrong with a written draft, whether or not a quotation took its place."""
     line: float | None = None
     review_chance: float = 0.0
 
@@ -203,6 +209,15 @@ class Turn(Recalled):
 
     def say(self, name: str, /, **values: object) -> str:
         return self.voice.say(name, self.language, **values)
+
+    @property
+    def other_wordings(self) -> list[str]:
+        """What is searched besides, so that the reader has the sections of its own wording and of the customer's."""
+        question = self.question
+        if not question.standalone:
+            return []
+        own = [self.message.words] if self.language != "en" or question.text == question.standalone else []
+        return [text for text in dict.fromkeys([question.standalone, *own]) if text != question.query]
 
     @property
     def repeats_answer(self) -> bool:

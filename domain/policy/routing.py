@@ -1,7 +1,7 @@
 """Which stage takes a message next."""
 
 from tierone.domain.conversation.drafts import Passage
-from tierone.domain.conversation.offers import likely
+from tierone.domain.conversation.offers import MOST_OFFERED, likely
 from tierone.domain.conversation.turn import Turn
 from tierone.domain.policy.escalation import needs_staff, reasons_for
 from tierone.domain.settings.rule_settings import Rules
@@ -46,10 +46,15 @@ def on_offer(turn: Turn, rules: Rules) -> list[Passage]:
         return []
     if question.facts.double_charge:
         return []
-    doubts = {"low_confidence", *["cannot_handle"] * (not needs_staff(question, turn))}
+    doubts = {"low_confidence", "unsupported_claim", *["cannot_handle"] * (not needs_staff(question, turn))}
     if not doubts.issuperset(reasons_for(turn, rules)):
         return []
-    return likely(question.passages, {one.section_id or "" for one in turn.sent}, rules.offer_floor)
+    sent = {one.section_id or "" for one in turn.sent}
+    if not question.read_by_model or turn.meter.failure:
+        return likely(question.passages, sent, rules.offer_floor)
+    # The reader knows better than the search. A section is quoted as it stands, and so only to those who read English.
+    chosen = question.draft.passages if question.draft and turn.language == "en" else []
+    return [one for one in chosen if one.section_id not in sent and not one.mismatch][:MOST_OFFERED]
 
 
 def next_question(turn: Turn, rules: Rules) -> str:

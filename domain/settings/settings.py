@@ -49,9 +49,18 @@ class Settings(BaseSettings, Rules, ChatSettings, ChannelSettings):
     groq_api_base: Link | None = Field(
         None, validation_alias=AliasChoices("groq_api_base", "GROQ_API_BASE"), description="Another address for Groq."
     )
-    model: str = Field("openai/gpt-oss-120b", description="The Groq model.")
+    model_url: Link | None = Field(None, description="An OpenAI-compatible API, to use in place of Groq.")
+    model_key: SecretStr | None = Field(None, description="Its key, if it needs one.")
+    model: str = Field("openai/gpt-oss-120b", description="The model's name, at Groq or on that server.")
+    model_sections: int = Field(12, ge=1, le=12, description="The sections that it reads. Fewer take fewer tokens.")
+    entailment: str = Field(
+        "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+        description="The local model that checks its drafts against their sources, or `none`.",
+    )
     model_options: dict[str, object] = Field({}, description="Extra fields for the body of each request to it.")
-    input_price: NonNegativeFloat = Field(0.15, description="Dollars for a million tokens sent. Check Groq's prices.")
+    input_price: NonNegativeFloat = Field(
+        0.15, description="Dollars for a million tokens sent. Check your provider's prices."
+    )
     output_price: NonNegativeFloat = Field(0.60, description="Dollars for a million tokens received.")
     turn_deadline_seconds: PositiveFloat = Field(20, description="The longest that a turn takes, retries included.")
 
@@ -74,6 +83,13 @@ class Settings(BaseSettings, Rules, ChatSettings, ChannelSettings):
     def is_shared(self) -> bool:
         """Whether all storage is on servers, so that any number of processes can use it."""
         return bool(self.database_url and self.chroma_url)
+
+    @property
+    def has_remote_model(self) -> bool:
+        return bool(self.model_url or self.groq_api_key)
+
+    def without_remote_model(self) -> Self:
+        return self.model_copy(update={"groq_api_key": None, "model_url": None})
 
     def for_scratch(self, home: Path) -> Self:
         """The same rules and models, on a folder of their own, with no tie to the team's other systems."""

@@ -17,6 +17,7 @@ from tierone.knowledge.search.examples import TextTable, top
 from tierone.knowledge.search.index import Index
 from tierone.knowledge.search.matcher import Matcher, Query
 from tierone.knowledge.search.relevance import DEFAULT
+from tierone.models.local.language import language_of
 from tierone.models.text.embedder import Vectors
 from tierone.models.text.words import tallied_terms
 from tierone.stores.knowledge import sources
@@ -27,6 +28,7 @@ from tierone.stores.sql.tables import SourceRow
 
 _NEAREST_CHUNKS = 60
 _ARTICLES_KEPT = 512
+_TITLES_READ, _SHORTEST_SAMPLE = 40, 60
 
 
 class Library:
@@ -46,6 +48,11 @@ class Library:
     def search(self, text: str, count: int, without: Collection[str] = ()) -> list[Citation]:
         """The best sources, with no floor."""
         return self.matcher.search(self.query(text), count, self.ranking, without).hits
+
+    def language(self) -> str:
+        """That of most of its titles, as an ISO 639-1 code."""
+        titles = ". ".join(entry.citation.title for entry in self.matcher.catalogue.entries[:_TITLES_READ])
+        return "en" if len(titles) < _SHORTEST_SAMPLE else language_of(titles).replace("und", "en")
 
     def article(self, source_id: str) -> Article | None:
         """Nothing, if it has been deleted."""

@@ -1,4 +1,4 @@
-"""Naming the language of a message that is known not to be English."""
+"""Naming the language of a text that is not English."""
 
 from functools import cache
 
@@ -12,7 +12,7 @@ _SURE = 0.6
 
 
 def language_of(text: str) -> str:
-    """Gives an ISO 639-1 code, or `und` where it is not clear."""
+    """Gives an ISO 639-1 code, or `und` where it is English or not clear."""
     language, chance = _identifier().classify(text[:1_000])
     return str(language) if chance >= _SURE and language != "en" else "und"
 

@@ -14,8 +14,11 @@ class QuotingWriter:
         self._rules = rules
 
     def draft(self, turn: Turn) -> Draft | None:
+        return self.draft_from(turn, turn.question.passages)
+
+    def draft_from(self, turn: Turn, ranked: list[Passage]) -> Draft | None:
         question = turn.question
-        facts, passages = question.facts, citable(question.passages, self._rules)[:1]
+        facts, passages = question.facts, citable(ranked, self._rules)[:1]
         # The customer's own facts are the answer to a question about them; an article would only bury them.
         if facts.confidence >= self._rules.confidence_line or (facts.confidence and not passages):
             passages, score = [], facts.confidence

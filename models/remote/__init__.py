@@ -1,1 +1,1 @@
-"""The remote model reads and writes through Groq."""
+"""The remote model reads and writes, at Groq or on any OpenAI-compatible server."""

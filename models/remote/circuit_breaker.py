@@ -22,6 +22,8 @@ class Fault(Exception):
     """False where only this one request was at fault."""
     answered: bool = False
     """True where the service works, and only what the model wrote is of no use."""
+    of_form: bool = False
+    """True where the server may have refused only the way in which JSON was asked for."""
 
 
 class Breaker:

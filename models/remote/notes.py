@@ -5,7 +5,7 @@ from tierone.domain.conversation.turn import Meter
 from tierone.domain.errors import ModelFailed
 from tierone.domain.policy.hand_off_note import Case, clip, compose_note
 from tierone.domain.records.history import History, plain_summary
-from tierone.models.remote.groq_calls import GroqCaller
+from tierone.models.remote.caller import ModelCaller
 from tierone.models.remote.outputs import Digest, Note
 from tierone.models.remote.requests import or_local, prompt
 from tierone.models.remote.token_budget import said
@@ -13,7 +13,7 @@ from tierone.models.roles import NoteWriter
 
 
 class RemoteNotes:
-    def __init__(self, caller: GroqCaller, local: NoteWriter) -> None:
+    def __init__(self, caller: ModelCaller, local: NoteWriter) -> None:
         self._call, self._local = caller.call, local
 
     def note(self, case: Case, meter: Meter) -> str:

@@ -1,7 +1,7 @@
 """What the prompts ask for. Strict mode allows no defaults and no ranges, so scores are checked on arrival."""
 
 from functools import cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, WithJsonSchema, create_model
 
@@ -18,13 +18,18 @@ Score = Annotated[float, AfterValidator(_as_score)]
 Words = Annotated[str, BeforeValidator(storable)]
 
 
+class Output(BaseModel):
+    max_tokens: ClassVar[int] = 500
+    """Room for the reply and the reasoning before it. Groq counts all of it against the minute's limit."""
+
+
 class FoundEntity(BaseModel):
     type: EntityType
     value: Words
     confidence: Score
 
 
-class Classification(BaseModel):
+class Classification(Output):
     category: Words
     confidence: Score
     sentiment: Sentiment
@@ -32,7 +37,7 @@ class Classification(BaseModel):
     signals: list[Signal]
     entities: list[FoundEntity]
     language: Words
-    english_query: Words
+    questions: list[Words]
 
 
 @cache
@@ -42,20 +47,31 @@ def classification_into(categories: tuple[str, ...]) -> type[Classification]:
     return create_model("Classification", __base__=Classification, category=(choice, ...))
 
 
-class Answer(BaseModel):
+class Quotation(BaseModel):
+    section: Words
+    words: Words
+
+
+class Answer(Output):
+    """The quotations come first, so that the model reads before it decides and writes."""
+
+    max_tokens = 1_000
+
+    quotations: list[Quotation]
     can_answer: bool
     reply: Words
-    cited: list[Words]
+    confidence: Score
 
 
 @cache
 def answer_citing(names: tuple[str, ...]) -> type[Answer]:
-    """Only a strict model is held to these names, so the citations are still checked on arrival."""
+    """Only a strict model is held to these names, so they are still checked on arrival."""
     name = WithJsonSchema({"type": "string", "enum": list(names)} if names else {"type": "string"})
-    return create_model("Answer", __base__=Answer, cited=(list[Annotated[Words, name]], ...))
+    quotation: Any = create_model("Quotation", __base__=Quotation, section=(Annotated[Words, name], ...))
+    return create_model("Answer", __base__=Answer, quotations=(list[quotation], ...))
 
 
-class Assessment(BaseModel):
+class Assessment(Output):
     unsupported: list[Words]
     claims_action: bool
     announces_hand_off: bool
@@ -66,14 +82,14 @@ class Assessment(BaseModel):
     tone: Score
 
 
-class Note(BaseModel):
+class Note(Output):
     wants: Words
     approach: Words
 
 
-class Digest(BaseModel):
+class Digest(Output):
     summary: Words
 
 
-class Probe(BaseModel):
+class Probe(Output):
     ok: bool

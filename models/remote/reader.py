@@ -1,14 +1,16 @@
-"""Classifying a message with a remote model."""
+"""Classifying a message with a remote model, which also words its questions so that they stand alone."""
 
 import re
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from tierone.domain.conversation.entities import find_entities
 from tierone.domain.conversation.intent import Entity, Intent, Reading, Signal
+from tierone.domain.conversation.questions import MOST_QUESTIONS
 from tierone.domain.conversation.turn import Recalled
 from tierone.domain.policy.hand_off_note import clip
 from tierone.domain.settings.rule_settings import Rules
-from tierone.models.remote.groq_calls import GroqCaller
+from tierone.models.remote.caller import ModelCaller
 from tierone.models.remote.outputs import Classification, classification_into
 from tierone.models.remote.requests import or_local, prompt
 from tierone.models.remote.token_budget import ASIDE, MESSAGE_TO_CLASSIFY, said
@@ -16,8 +18,8 @@ from tierone.models.roles import Reader
 
 
 class RemoteReader:
-    def __init__(self, caller: GroqCaller, local: Reader, rules: Rules) -> None:
-        self._call, self._local = caller.call, local
+    def __init__(self, caller: ModelCaller, local: Reader, rules: Rules, knowledge_language: Callable[[], str]) -> None:
+        self._call, self._local, self._knowledge_language = caller.call, local, knowledge_language
         self._classification = classification_into(tuple(rules.all_categories))
         listing = "\n".join(
             " ".join([f"- {name}: {clip(one.description, 160)}", *(f'"{clip(text, 60)}"' for text in one.examples[:2])])
@@ -40,6 +42,7 @@ class RemoteReader:
         data = {
             "customer": turn.context.model_dump(exclude={"name", "lookup_failed"}, exclude_defaults=True),
             "earlier": [f"{line.role}: {said(line.content, ASIDE)}" for line in earlier],
+            "knowledge_language": self._knowledge_language(),
             "message": said(turn.message.words, MESSAGE_TO_CLASSIFY),
         }
         found = self._call(self._classification, self._how_to_classify, data, turn.meter)
@@ -50,8 +53,10 @@ class RemoteReader:
             entities=_entities(found, turn.message.words),
             signals=signals if language == "en" else [*signals, "other_language"],
         )
-        translation = None if language == "en" else clip(found.english_query, 500)
-        return Reading(intent=intent, language=language, translation=translation or None)
+        questions = list(dict.fromkeys(clip(one, 300) for one in found.questions if one.strip()))
+        questions[MOST_QUESTIONS - 1 :] = filter(None, [clip(" ".join(questions[MOST_QUESTIONS - 1 :]), 500)])
+        translation = None if language == "en" else " ".join(questions)
+        return Reading(intent=intent, language=language, translation=translation or None, questions=questions)
 
 
 def _language(named: str) -> str:

@@ -28,10 +28,11 @@ def prompt(name: str) -> str:
 
 
 def inquiry_data(turn: Turn) -> dict[str, object]:
-    """A follow-up such as "still broken" means nothing without its issue."""
-    topic = turn.question.issue.question if turn.question.issue and turn.language == "en" else turn.question.query
+    """A follow-up such as "still broken" means nothing alone, and a message may ask several things."""
+    question = turn.question
+    wording = question.standalone or question.query
     return {
-        "topic": said(topic, 2 * ASIDE) if turn.question.query != turn.message.words else "",
+        "question": said(wording, 3 * ASIDE) if wording != turn.message.words else "",
         "message": said(turn.message.words, MESSAGE_TO_ANSWER),
         "language": turn.language,
         "account_facts": turn.question.facts.lines,

@@ -1,13 +1,14 @@
-"""How much text each request may carry, so that an answered turn stays under 4,000 tokens."""
+"""How much text each request may carry."""
 
 import re
 
 from tierone.domain.conversation.drafts import Passage
 from tierone.domain.conversation.masking import mask_secrets
 
-# In tokens. The message and the sources of a draft are sent twice: to be written from, and to be judged against.
-MESSAGE_TO_CLASSIFY, MESSAGE_TO_ANSWER, ASIDE = 200, 160, 25
-SOURCES = 480
+# In tokens.
+MESSAGE_TO_CLASSIFY, MESSAGE_TO_ANSWER, ASIDE = 300, 300, 40
+SECTION = 320
+"""On average: a short section leaves room for a long one."""
 
 # Groq's models have tokenizers of their own. None makes many more pieces of a text than this does.
 _TOKEN = re.compile(r"[A-Za-z]{1,8}|\d{1,3}|[\x80-\u07ff]{1,2}|\S|\n")
@@ -28,11 +29,11 @@ def quoted(passage: Passage) -> str:
     return f"{passage.label}\n{passage.text}"
 
 
-def affordable(passages: list[Passage], facts: list[str]) -> list[Passage]:
-    """The best passages that fit beside the facts. None is cut, since it may be a list of steps."""
-    room, kept = SOURCES - tokens(" ".join(facts)), []
+def affordable(passages: list[Passage], most: int) -> list[Passage]:
+    """The best passages that fit. None is cut, since it may be a list of steps."""
+    room, kept = SECTION * most, list[Passage]()
     for passage in passages:
-        if (room := room - tokens(quoted(passage))) < 0:
-            break
-        kept.append(passage)
+        if len(kept) < most and (cost := tokens(quoted(passage))) <= room:
+            kept.append(passage)
+            room -= cost
     return kept

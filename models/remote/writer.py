@@ -1,17 +1,19 @@
-"""Drafting an answer with a remote model."""
+"""The remote model reads the ranked sections, says which of them answer, and writes from those."""
 
 import re
 
-from tierone.domain.conversation.drafts import Draft, citable
+from tierone.domain.conversation.drafts import Draft, Passage
 from tierone.domain.conversation.tone import touches
 from tierone.domain.conversation.turn import Turn
 from tierone.domain.errors import ModelFailed
-from tierone.domain.settings.rule_settings import Rules
-from tierone.models.remote.groq_calls import GroqCaller
-from tierone.models.remote.outputs import answer_citing
+from tierone.domain.policy.hand_off_note import clip
+from tierone.domain.settings.settings import Settings
+from tierone.models.remote.caller import ModelCaller
+from tierone.models.remote.outputs import Answer, answer_citing
 from tierone.models.remote.requests import inquiry_data, or_local, prompt
 from tierone.models.remote.token_budget import ASIDE, affordable, quoted, said
 from tierone.models.roles import DraftWriter
+from tierone.models.support.quotations import is_quoted_from
 
 _MARKUP = re.compile(r"\*\*|`|^#+ | ?[\[【(]S\d+(?:, ?S\d+)*[\]】)]", re.M)
 _MARKDOWN_LINK = re.compile(r"\[([^\]\n]+)\]\((\S+?)\)")
@@ -20,43 +22,58 @@ _TYPESETTING = str.maketrans({"\u2010": "-", "\u2011": "-", "\u00a0": " ", "\u20
 
 
 class RemoteWriter:
-    def __init__(self, caller: GroqCaller, local: DraftWriter, rules: Rules) -> None:
-        self._call, self._local, self._rules = caller.call, local, rules
+    def __init__(self, caller: ModelCaller, local: DraftWriter, settings: Settings) -> None:
+        self._call, self._local, self._settings = caller.call, local, settings
 
     def draft(self, turn: Turn) -> Draft | None:
-        """A passage that is too long to be rewritten within a turn's tokens is quoted whole."""
-        passages = citable(turn.question.passages, self._rules)
-        if passages and not affordable(passages, turn.question.facts.lines):
+        """Where the best passage is too long to be rewritten, the local writer quotes it whole."""
+        ranked = [one for one in turn.question.passages if not one.mismatch]
+        shown = affordable(ranked, self._settings.model_sections)
+        if ranked and ranked[0] not in shown:
             return self._local.draft(turn)
-        return or_local(turn.meter, lambda: self._draft(turn), lambda: self._local.draft(turn))
+        return or_local(turn.meter, lambda: self._draft(turn, shown), lambda: self._local.draft(turn))
 
-    def _draft(self, turn: Turn) -> Draft | None:
-        given = {
-            f"S{number}": one
-            for number, one in enumerate(
-                affordable(citable(turn.question.passages, self._rules), turn.question.facts.lines), 1
-            )
-        }
-        needs_no_source = turn.question.facts.confidence or turn.question.intent.is_upset
-        if not (given or needs_no_source):
+    def _draft(self, turn: Turn, shown: list[Passage]) -> Draft | None:
+        question = turn.question
+        needs_no_source = question.facts.confidence or question.intent.is_upset
+        if not (shown or needs_no_source):
             return None
+        given = {f"S{number}": one for number, one in enumerate(shown, 1)}
+        answer = self._read(turn, given)
+        question.read_by_model = True
+        if not answer.can_answer and not question.intent.is_upset:
+            return None
+        # Models quote the facts as if they were a section, which is no fault where there are some.
+        quotations = [one for one in answer.quotations if one.section != "account_facts" or not question.facts.lines]
+        if any(one.section not in given for one in quotations):
+            raise ModelFailed("the model cited a section that it was not given")
+        text = _MARKDOWN_LINK.sub(r"\1 (\2)", _MARKUP.sub("", answer.reply.translate(_TYPESETTING))).strip()
+        if not text or not (quotations or needs_no_source):
+            raise ModelFailed("the model gave no reply, or quoted no section for it")
+        return Draft(
+            text=text,
+            writer="groq",
+            passages=[_chosen(given[name], answer) for name in dict.fromkeys(one.section for one in quotations)],
+            score=answer.confidence,
+            unsupported=[
+                f'its quotation "{clip(one.words, 100)}" is not in "{given[one.section].label}"'
+                for one in quotations
+                if not is_quoted_from(one.words, quoted(given[one.section]))
+            ],
+        )
+
+    def _read(self, turn: Turn, given: dict[str, Passage]) -> Answer:
         data = inquiry_data(turn) | {
             "tone": [
                 *["Be formal."] * (turn.voice.tone == "formal"),
-                *(one.instruction for one in touches(turn, self._rules)),
+                *(one.instruction for one in touches(turn, self._settings)),
             ],
             "approaches": [said(pattern.approach, ASIDE) for pattern in turn.question.patterns],
-            "sources": {name: quoted(passage) for name, passage in given.items()},
+            "sections": {name: quoted(passage) for name, passage in given.items()},
         }
-        answer = self._call(answer_citing(tuple(given)), prompt("draft"), data, turn.meter)
-        # Models name the facts among their sources, which is no fault where there are some.
-        allowed = {*given, "account_facts"} if turn.question.facts.lines else {*given}
-        if not allowed.issuperset(answer.cited):
-            raise ModelFailed("the model cited a source that it was not given")
-        if not answer.can_answer and not turn.question.intent.is_upset:
-            return None
-        cited = [passage for name, passage in given.items() if name in answer.cited]
-        text = _MARKDOWN_LINK.sub(r"\1 (\2)", _MARKUP.sub("", answer.reply.translate(_TYPESETTING))).strip()
-        if not text or not (cited or needs_no_source):
-            raise ModelFailed("the model gave no reply, or cited no source for it")
-        return Draft(text=text, writer="groq", passages=cited, score=0.0)
+        return self._call(answer_citing(tuple(given)), prompt("draft"), data, turn.meter)
+
+
+def _chosen(passage: Passage, answer: Answer) -> Passage:
+    source = passage.source.model_copy(update={"relevance": max(passage.source.relevance, answer.confidence)})
+    return passage.model_copy(update={"source": source, "evidence": {}})

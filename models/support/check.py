@@ -1,16 +1,23 @@
-"""The support check: code, not a model, decides whether a written draft says only what its sources say."""
+"""The support check: whether a written draft says only what its sources say. The model that wrote it has no part."""
 
 import re
 from dataclasses import dataclass
 
 from tierone.domain.policy.hand_off_note import clip
 from tierone.models.support.claims import CLAIMS, ClaimReader
+from tierone.models.support.conditions import dropped_condition, is_sweeping
 from tierone.models.support.evidence import Evidence, Sentence
+from tierone.models.support.inference import infer
 from tierone.models.support.numbers import unsupported_figures
 from tierone.models.text.embedder import Embedder
+from tierone.models.text.entailment import EntailmentModel, Inference
 from tierone.models.text.words import sentences
 
 _WELL_SUPPORTED = 0.75
+_CONTRADICTED = 0.6
+# The entailment that a sentence needs, as a share of `min_support`.
+_IF_PLAIN, _IF_DOUBTFUL, _IF_SWEEPING = 0.1, 0.6, 1.4
+_MOST_SENTENCES = 40
 # A claim of an action or a hand-off has someone who acts, or a tense of something done or to come.
 _MAY_CLAIM = re.compile(
     r"(?i)\b(?:i|we|me|our|will|been|being|was|were|has|now|team|someone|(?:is|are) (?:on|\w+ed))\b|['’]ll\b|ed[.!]"
@@ -36,37 +43,59 @@ class Support:
 
 
 class SupportCheck:
-    def __init__(self, embedder: Embedder, min_support: float) -> None:
-        self._embed, self._min_support = embedder.embed, min_support
+    def __init__(self, embedder: Embedder, min_support: float, entailment: EntailmentModel | None) -> None:
+        self._embed, self._min_support, self._entailment = embedder.embed, min_support, entailment
         self._claims = ClaimReader(embedder)
 
-    def __call__(self, draft: str, sources: str, language: str = "en", facts: str = "") -> Support:
-        """Sentences in another language cannot be compared with the sources here. The evaluation judges those."""
-        known = f"{sources}\n\n{facts}"
+    def __call__(
+        self, draft: str, sources: str, language: str = "en", facts: str = "", sources_language: str = "en"
+    ) -> Support:
+        """Only English sentences can be compared with English sources here. The evaluation judges the others."""
+        draft, known = _listed(draft), f"{sources}\n\n{facts}"
         faults = [f'"{figure}" is not what the sources say' for figure in unsupported_figures(draft, known, language)]
-        evidence, record = Evidence(known), Evidence(facts)
+        evidence, record, whole = Evidence(known), Evidence(facts), Evidence(draft)
         written = [Sentence.of(text) for text in sentences(draft) if language == "en" or _is_english(text)]
-        supported = stated = 0.0
+        if len(written) > _MOST_SENTENCES:
+            return Support(0, [f"it has more than {_MOST_SENTENCES} sentences, which is too long to check"])
         kinds = self._claims.kinds([one.text for one in written if _is_doubtful(one, evidence)])
+        written = [one for one in written if kinds.get(one.text) != "courtesy"]
+        compared = written if sources_language == "en" else []
+        inferred = infer(self._entailment, compared, evidence) if self._entailment else {}
         for sentence in written:
-            if (kind := kinds.get(sentence.text)) == "courtesy":
-                continue
-            support = evidence.supports(sentence.words)
-            supported, stated = supported + support * len(sentence.words), stated + len(sentence.words)
-            if kind in CLAIMS and not _is_on(record, sentence):
+            if (kind := kinds.get(sentence.text)) in CLAIMS and not _is_on(record, sentence):
                 faults.append(f'"{clip(sentence.text, 100)}" {CLAIMS[kind]}')
             elif _misstates(record, sentence, has_facts=bool(facts)):
                 faults.append(f'"{clip(sentence.text, 100)}" is not what their record says')
-            elif fault := self._fault(sentence, support, evidence):
+            elif compared and (fault := self._fault(sentence, whole, evidence, inferred.get(sentence.text))):
                 faults.append(f'"{clip(sentence.text, 100)}" {fault}')
         # A bare "Yes, of course!" answers the question, and nothing in it can be checked.
-        if sources and language == "en" and not (stated or faults or re.search(r"\d", draft)):
+        if (
+            sources
+            and language == "en"
+            and not (any(one.words for one in written) or faults or re.search(r"\d", draft))
+        ):
             faults.append("it states nothing that its sources say")
-        return Support(supported / max(stated, 1), faults)
+        supported = sum(len(one.words) * _support(one, evidence, inferred.get(one.text)) for one in compared)
+        return Support(supported / max(sum(len(one.words) for one in compared), 1), faults)
 
-    def _fault(self, sentence: Sentence, support: float, evidence: Evidence) -> str | None:
+    def _fault(self, sentence: Sentence, draft: Evidence, evidence: Evidence, found: Inference | None) -> str | None:
+        """The model and the words each see what the other misses. A sure entailment clears a free paraphrase."""
         if not sentence.words or evidence.quotes(sentence):
             return None
+        if condition := dropped_condition(sentence, draft, evidence):
+            return f'leaves out the condition "{clip(condition, 100)}"'
+        by_words = self._by_words(sentence, evidence.supports(sentence.words), evidence)
+        if not found or (by_words or "").startswith("names"):
+            return by_words
+        if found.contradiction >= _CONTRADICTED:
+            return "contradicts the sources"
+        if is_sweeping(sentence, evidence) and found.entailment < _IF_SWEEPING * self._min_support:
+            return by_words or "promises more than the sources do"
+        if found.entailment < (_IF_DOUBTFUL if by_words else _IF_PLAIN) * self._min_support:
+            return by_words or "does not follow from the sources"
+        return None
+
+    def _by_words(self, sentence: Sentence, support: float, evidence: Evidence) -> str | None:
         names = evidence.foreign_names(sentence)
         if names and not sentence.denies:
             return f"names {names[0]}, which the sources do not offer"
@@ -75,12 +104,24 @@ class SupportCheck:
             support = evidence.supports(Sentence.of(re.sub("|".join(names), "", sentence.text)).words)
         if support < self._min_support and (support + self._likeness(sentence, evidence)) / 2 < self._min_support:
             return "is not in the sources"
-        return "reverses what the sources say" if evidence.contradicts(sentence) else None
+        return "contradicts the sources" if evidence.contradicts(sentence) else None
 
     def _likeness(self, sentence: Sentence, evidence: Evidence) -> float:
         """Other words may still say the same."""
         vector = self._embed(sentence.text)
         return max((float(vector @ self._embed(other)) for other in evidence.closest(sentence, 2)), default=0.0)
+
+
+def _support(sentence: Sentence, evidence: Evidence, found: Inference | None) -> float:
+    by_words = evidence.supports(sentence.words)
+    return (by_words + found.entailment) / 2 if found else by_words
+
+
+def _listed(draft: str) -> str:
+    """Gives each step of a list that runs on in one line a line of its own, so that its number is no figure."""
+    steps = re.findall(r"(?<!\S)(\d{1,2})\. ", draft)
+    is_list = len(steps) > 1 and steps == [str(number + 1) for number in range(len(steps))]
+    return re.sub(r" +(?=\d{1,2}\. )", "\n", draft) if is_list else draft
 
 
 def _is_doubtful(sentence: Sentence, evidence: Evidence) -> bool:

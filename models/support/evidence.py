@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, pairwise, repeat
+from itertools import accumulate, chain, pairwise, repeat
 from typing import Literal
 
 from tierone.models.support.numbers import digits_for_words
@@ -15,6 +15,8 @@ Polarity = Literal["affirmed", "denied", "excluded", "neither"]
 
 _NEAR = 8
 _SAME_CLAIM = 0.6
+_SAID_AGAIN = 0.3
+_NO_PROSE = re.compile(r"(?i)^(?:\d{1,2}[.)] |[-*•] |(?:yes|no)[,.!] )|\*\*|!?\[|\]|\(?https?://\S+")
 
 # The words with which people talk, as opposed to what they talk about. A paraphrase adds and swaps these freely.
 _FILLERS = frozenset(
@@ -58,6 +60,7 @@ class Sentence:
 
 class Evidence:
     def __init__(self, text: str) -> None:
+        self.text = text
         self._sentences = [Sentence.of(one) for one in dict.fromkeys(sentences(text))]
         self._plain = {_plain(one.text) for one in self._sentences}
         self._lower = text.lower()
@@ -78,6 +81,30 @@ class Evidence:
     def closest(self, sentence: Sentence, count: int) -> list[str]:
         ranked = sorted(self._sentences, key=sentence.shared_with, reverse=True)
         return [one.text for one in ranked[:count] if sentence.shared_with(one)]
+
+    def premise(self, sentence: Sentence, words: int) -> str:
+        """The few sentences that together cover most of its words, in their own order. Rare words count more."""
+        own = [_marks(one) for one in self._sentences]
+        worth = {mark: count**-0.5 for mark in _marks(sentence) if (count := sum(mark in one for one in own))}
+        left, chosen, length = dict(enumerate(own)), list[int](), 0
+        while left:
+            gain, place = max((sum(worth.get(mark, 0) for mark in marks), -at) for at, marks in left.items())
+            length += len(self._sentences[-place].text.split())
+            if not gain or (chosen and length > words):
+                break
+            chosen.append(-place)
+            worth |= {mark: worth[mark] * _SAID_AGAIN for mark in left.pop(-place) if mark in worth}
+        return " ".join(as_prose(self._sentences[place].text) for place in sorted(chosen))
+
+    def around(self, sentence: Sentence, words: int) -> str:
+        """The unbroken stretch of text that has most of its words, and in which an "it" still has its subject."""
+        marks, stretches = set(_marks(sentence)), list[list[Sentence]]()
+        for start in range(len(self._sentences)):
+            lengths = accumulate(len(one.text.split()) for one in self._sentences[start : start + words])
+            count = max(sum(length <= words for length in lengths), 1)
+            stretches.append(self._sentences[start : start + count])
+        best = max(stretches, key=lambda own: len(marks & {word for one in own for word in one.words}), default=[])
+        return " ".join(as_prose(one.text) for one in best)
 
     def contradicts(self, sentence: Sentence) -> bool:
         """Whether it affirms a word that the sentence most like it denies, or the other way round."""
@@ -107,6 +134,16 @@ class Evidence:
     def _near(self, one: str, other: str) -> bool:
         others = self._places.get(other, set())
         return any(not others.isdisjoint(range(at - _NEAR, at + _NEAR + 1)) for at in self._places.get(one, ()))
+
+
+def as_prose(sentence: str) -> str:
+    """An entailment model reads a list's number as a fact, and spends its time on links."""
+    text = " ".join(_NO_PROSE.sub("", sentence).split())
+    return text if text.endswith((".", "!", "?", ":")) else f"{text}."
+
+
+def _marks(sentence: Sentence) -> list[str]:
+    return list(dict.fromkeys([*sentence.words, *re.findall(r"\d+", as_prose(sentence.text))]))
 
 
 def _senses(sentence: str) -> Iterator[tuple[str, Polarity]]:

@@ -14,9 +14,9 @@ router = APIRouter(prefix="/console/customers")
 
 @router.get("/{id}")
 def customer_page(request: Request, desk: TheDesk, id: Id, summary: bool = False) -> Response:
-    """A summary that needs Groq or Hindsight is made only when it is asked for."""
+    """A summary that needs the remote model or Hindsight is made only when it is asked for."""
     view, settings = desk.views.customer(id), desk.settings
-    is_quick = not (settings.groq_api_key or settings.hindsight_url)
+    is_quick = not (settings.has_remote_model or settings.hindsight_url)
     made = desk.customers.summarise(view.customer.email) if view.customer.verified and (summary or is_quick) else None
     return render(request, "console/customer.html", view=view, summary=made)
 

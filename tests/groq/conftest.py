@@ -4,6 +4,7 @@ from tests.groq.stand_in import StandIn
 from tierone import Settings
 from tierone.models.support.check import SupportCheck
 from tierone.models.text.embedder import load_embedder
+from tierone.models.text.entailment import load_entailment
 
 
 @pytest.fixture
@@ -21,4 +22,5 @@ def desk(open_desk, groq):
 @pytest.fixture(scope="session")
 def check(real_groq_key):
     settings = Settings()
-    return SupportCheck(load_embedder(settings.embedder, settings.embedder_file), settings.min_support)
+    embedder = load_embedder(settings.embedder, settings.embedder_file)
+    return SupportCheck(embedder, settings.min_support, load_entailment(settings.entailment))

@@ -20,7 +20,7 @@ MODELS = ("openai/gpt-oss-120b", "openai/gpt-oss-20b", "qwen/thinks-aloud")
 
 # Each kind of request is known by a field that only its schema has.
 _KINDS = {
-    "english_query": "classify",
+    "questions": "classify",
     "can_answer": "draft",
     "claims_action": "evaluate",
     "wants": "note",
@@ -34,7 +34,7 @@ _LONGEST_HANG = 120
 class Step:
     kind: str
     fields: dict = field(default_factory=dict)
-    """These replace those of the plausible answer."""
+    """These replace those of the plausible answer. A function is given the request's data."""
     content: str | None = None
     """The model's whole reply, where `{json}` stands for the plausible answer."""
     finish_reason: str = "stop"
@@ -59,7 +59,9 @@ class Call:
     @property
     def sent(self):
         """All that the model reads."""
-        return "\n".join([*(one["content"] for one in self.body["messages"]), json.dumps(self.body["response_format"])])
+        return "\n".join(
+            [*(one["content"] for one in self.body["messages"]), json.dumps(self.body.get("response_format"))]
+        )
 
 
 def classify(category="faq", **fields):
@@ -68,6 +70,13 @@ def classify(category="faq", **fields):
 
 def draft(reply=None, **fields):
     return Step("draft", fields if reply is None else {"reply": reply, **fields})
+
+
+def quoting(words):
+    """The quotation of these words, from the section that has them."""
+    return lambda data: [{"section": name, "words": words} for name, text in data["sections"].items() if words in text][
+        :1
+    ]
 
 
 def evaluate(**fields):
@@ -84,6 +93,8 @@ def error(kind, status, code=None, *, retry_after=None, message="The request fai
 
 
 class StandIn:
+    path = "/openai/v1/chat/completions"
+
     def __init__(self, script=None, *, delay=0.0):
         self.script, self.delay = None if script is None else deque(script), delay
         self.calls, self.faults = [], []
@@ -121,12 +132,39 @@ class StandIn:
         if breach := _breach(call.body):
             self.faults.append(breach)
             return error(call.kind, 400, message=breach)
+        return self._scripted(call)
+
+    def _scripted(self, call):
         if self.script is None:
             return Step(call.kind)
         if self.script and self.script[0].kind == call.kind:
             return self.script.popleft()
         self.faults.append(f"unexpected call: {call.kind}")
         return error(call.kind, 400)
+
+
+class Compatible(StandIn):
+    """Another OpenAI-compatible server, which takes only these kinds of `response_format`."""
+
+    path = "/v1/chat/completions"
+
+    def __init__(self, script=None, *, forms=("json_schema", "json_object"), key=None):
+        super().__init__(script)
+        self.forms, self.key, self.keys_seen = forms, key, set()
+        self.settings = {"model_url": f"{self.url}/v1", "model": "own-model"}
+
+    def step_for(self, call, authorization):
+        self.calls.append(call)
+        self.keys_seen.add(authorization)
+        if self.key and authorization != f"Bearer {self.key}":
+            return error(call.kind, 401, "invalid_api_key")
+        if call.body["model"] != "own-model":
+            return error(call.kind, 404, "model_not_found")
+        if unknown := set(call.body) & {"reasoning_format", "reasoning_effort"}:
+            return error(call.kind, 400, message=f"Unrecognized request argument: {unknown}")
+        if "response_format" in call.body and call.body["response_format"]["type"] not in self.forms:
+            return error(call.kind, 400, message="This response_format is not supported.")
+        return self._scripted(call)
 
 
 class _Server(ThreadingHTTPServer):
@@ -136,7 +174,7 @@ class _Server(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         stand_in, body = self.server.stand_in, json.loads(self.rfile.read(int(self.headers["content-length"])))
-        if self.path != "/openai/v1/chat/completions":
+        if self.path != stand_in.path:
             return self.send_error(404)
         call = Call(_kind(body), body)
         step = stand_in.step_for(call, self.headers["authorization"])
@@ -194,7 +232,8 @@ def _is_strict(schema):
 
 
 def _completion(call, step):
-    answer = json.dumps(_plausible(call.kind, call.data) | step.fields, ensure_ascii=False)
+    fields = {name: value(call.data) if callable(value) else value for name, value in step.fields.items()}
+    answer = json.dumps(_plausible(call.kind, call.data) | fields, ensure_ascii=False)
     call.answer = answer if step.content is None else step.content.replace("{json}", answer)
     read, written = len(call.sent) // 4, len(call.answer) // 4
     message = {"role": "assistant", "content": call.answer}
@@ -209,15 +248,16 @@ def _completion(call, step):
 
 
 def _plausible(kind, data):
-    """Every message is a calm English question, and its answer is the account facts or the first source."""
+    """Every message is a calm English question, and its answer is the account facts or the first section."""
     if kind == "classify":
         mood = {"sentiment": "neutral", "urgency": "low", "signals": [], "entities": []}
-        return {"category": "faq", "confidence": 0.95, **mood, "language": "en", "english_query": ""}
+        return {"category": "faq", "confidence": 0.95, **mood, "language": "en", "questions": []}
     if kind == "draft":
-        first = dict(list(data.get("sources", {}).items())[:1])
-        parts = [*data.get("account_facts", []), *(text.partition("\n")[2] for text in first.values())]
+        first = {name: text.partition("\n")[2] for name, text in list(data.get("sections", {}).items())[:1]}
+        parts = [*data.get("account_facts", []), *first.values()]
+        quotations = [{"section": name, "words": words[:200].rpartition(" ")[0]} for name, words in first.items()]
         reply = "\n\n".join(["Thanks for your question!", *parts])
-        return {"can_answer": bool(parts), "reply": reply, "cited": list(first)}
+        return {"quotations": quotations, "can_answer": bool(parts), "reply": reply, "confidence": 0.95}
     if kind == "evaluate":
         findings = {"unsupported": [], "claims_action": False, "announces_hand_off": False, "problems": []}
         return findings | dict.fromkeys(["relevance", "accuracy", "completeness", "tone"], 1.0)

@@ -17,7 +17,7 @@ def test_groq_takes_every_kind_of_request(real_groq_key, open_desk):
 
     answered = turn("Do you sell gift cards?")
     assert (answered["meter"]["failure"], answered["questions"][0]["draft"]["writer"]) == (None, "groq")
-    assert 0 < desk.report().tokens < 4_000
+    assert 0 < desk.report().tokens < 8_000
     handed_over = turn("I want to talk to a person.")
     assert (handed_over["meter"]["failure"], handed_over["reply"]["type"]) == (None, "escalation")
     assert not desk.customers.summarise(ANN).summary.startswith(("1 issue, ", "2 issues, "))

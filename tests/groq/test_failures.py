@@ -10,9 +10,9 @@ from tests.helpers import ask_through, free_port
 from tierone import Settings
 from tierone.domain.conversation.turn import Meter
 from tierone.domain.errors import ModelFailed
-from tierone.models.remote import groq_calls
+from tierone.models.remote import caller as calling
+from tierone.models.remote.caller import ModelCaller
 from tierone.models.remote.circuit_breaker import FAILURES_BEFORE_REST, REST_SECONDS, Breaker, Fault
-from tierone.models.remote.groq_calls import GroqCaller
 from tierone.models.remote.outputs import Probe
 
 HOURS = "When do you open?"
@@ -38,7 +38,8 @@ def failures(kind):
         "dropped": [Step(kind, stall="drop")] * 2,
         "prose": [Step(kind, content="Sure! Here is my answer.")] * 2,
         "other JSON": [Step(kind, content='{"answer": 1}')] * 2,
-        "cut off, though it parses": [Step(kind, finish_reason="length")],
+        "cut off, though it parses": [Step(kind, finish_reason="length")] * 2,
+        "a spending limit": [error(kind, 400, "blocked_api_access")],
     }
 
 
@@ -53,7 +54,7 @@ class Time:
 def slept(monkeypatch):
     """The waits of the caller, which are recorded and not made."""
     waits = []
-    monkeypatch.setattr(groq_calls, "time", type("Time", (), {"sleep": lambda seconds: waits.append(seconds)}))
+    monkeypatch.setattr(calling, "time", type("Time", (), {"sleep": lambda seconds: waits.append(seconds)}))
     return waits
 
 
@@ -64,7 +65,7 @@ def moment():
 
 @pytest.fixture
 def caller(groq, moment, slept):
-    with closing(GroqCaller(Settings(**groq.settings), Breaker(moment))) as caller:
+    with closing(ModelCaller(Settings(**groq.settings), Breaker(moment))) as caller:
         yield caller
 
 
@@ -76,7 +77,7 @@ def call(caller, seconds=20):
 def test_each_failure_at_each_stage_ends_in_the_local_answer(groq, desk, ask, slept, monkeypatch, failure):
     stages = [classify(), draft(), evaluate()]
     for number, stage in enumerate(stages):
-        monkeypatch.setattr(desk.engine.groq, "_breaker", Breaker())
+        monkeypatch.setattr(desk.engine.remote, "_breaker", Breaker())
         groq.expect(*stages[:number], *failures(stage.kind)[failure])
         reply = ask(HOURS, f"customer{number}@example.com")
         assert reply.type == "automated"
@@ -94,7 +95,9 @@ def test_with_no_local_answer_it_is_a_hand_off_that_does_not_repeat_groqs_words(
     assert "PRIVATE" not in ticket
 
 
-@pytest.mark.parametrize("fields", [{"cited": ["S1", "S9"]}, {"cited": []}, {"reply": " "}])
+@pytest.mark.parametrize(
+    "fields", [{"quotations": [{"section": "S99", "words": "Monday"}]}, {"quotations": []}, {"reply": " "}]
+)
 def test_a_draft_with_a_false_citation_or_none_gives_way_to_the_local_one(groq, ask, fields):
     groq.expect(classify(), Step("draft", fields))
     assert ask(HOURS).message.startswith(QUOTED)
@@ -121,6 +124,21 @@ def test_with_nothing_listening_the_local_models_answer(open_desk, slept):
 def test_no_call_starts_when_the_turn_has_no_time_left(caller):
     with pytest.raises(ModelFailed, match="out of time"):
         call(caller, seconds=0.5)
+
+
+@pytest.mark.parametrize("cut", [Step("probe", finish_reason="length"), error("probe", 400, "json_validate_failed")])
+def test_a_reply_that_was_cut_off_is_asked_for_with_more_room(groq, caller, cut):
+    groq.expect(cut, Step("probe"))
+    assert call(caller).ok
+    assert [one.body["max_tokens"] for one in groq.calls] == [500, 1_000]
+
+
+def test_a_spending_limit_is_named(groq, caller):
+    groq.expect(error("probe", 400, "blocked_api_access"))
+    for _ in range(2):
+        with pytest.raises(ModelFailed, match="spending limit"):
+            call(caller)
+    assert "spending limit" in caller.problem
 
 
 def test_a_short_retry_after_is_waited_out(groq, caller, slept):
@@ -187,7 +205,7 @@ class TestAWrongSetting:
         return open_desk(**groq.settings | wrong)
 
     def test_it_shows_in_healthz_before_any_customer_writes(self, groq, desk, client, ask, remedy):
-        desk.engine.groq.watch()
+        desk.engine.remote.watch()
         health = client.get("/healthz").json()
         assert health["status"] == "degraded"
         assert remedy in health["problem"]

@@ -6,7 +6,11 @@ from hypothesis import strategies as st
 
 from benchmarks.support import changes
 from tests.groq.sample import SOURCES, drafts
+from tierone import Settings
+from tierone.models.support.check import SupportCheck
 from tierone.models.support.numbers import unsupported_figures
+from tierone.models.support.quotations import is_quoted_from
+from tierone.models.text.embedder import load_embedder
 
 POLICY = (
     "You can return it within 30 days. Express costs $1,250.50 and takes 3 to 5 business days. "
@@ -28,6 +32,65 @@ def test_a_source_supports_itself(check, name):
     assert check(SOURCES[name], SOURCES[name]).faults == []
 
 
+REFUND = "Within 30 days you get a full refund. Shipping is free on orders over $50. Any model can be engraved."
+TEAM = "To delete a workspace, open Settings and click Delete. You must be an owner to delete a workspace."
+PLANS = "The Basic plan has support by email. The Pro plan has support by phone."
+
+
+@pytest.mark.parametrize(
+    ("draft", "source", "fault"),
+    [
+        ("You get a full refund.", REFUND, 'leaves out the condition "Within 30 days"'),
+        ("Shipping is free.", REFUND, 'leaves out the condition "on orders over $50"'),
+        ("We replace the pen.", "We replace the pen if it arrived broken.", '"if it arrived broken"'),
+        ("Anyone can delete a workspace in Settings.", TEAM, "You must be an owner"),
+        ("The Basic plan has support by phone, and the Pro plan has support by email.", PLANS, "contradicts"),
+        ("The Pro plan comes without support by phone.", PLANS, "contradicts"),
+        ("You get a full refund in the first thirty days.", REFUND, None),
+        ("You have 30 days. In that time you get a full refund.", REFUND, None),
+        ("If you own the workspace, you can delete it under Settings.", TEAM, None),
+        ("You can download it under Billing.", "If you want an invoice, you can download it under Billing.", None),
+        ("You can call us on the Pro plan.", PLANS, None),
+    ],
+)
+def test_it_goes_by_meaning(check, draft, source, fault):
+    faults = check(draft, source).faults
+    assert fault in faults[0] if fault else faults == []
+
+
+def test_a_list_in_one_line_claims_no_figures(check):
+    assert check("1. Open Settings 2. Click Delete", TEAM).faults == []
+
+
+def test_with_no_entailment_model_the_words_and_the_conditions_are_still_checked():
+    settings = Settings()
+    check = SupportCheck(load_embedder(settings.embedder, settings.embedder_file), settings.min_support, None)
+    written = ["You get a full refund.", "A courier collects it from your door.", "Any model can be engraved."]
+    assert [bool(check(draft, REFUND).faults) for draft in written] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("quotation", "holds"),
+    [
+        ("within 30 days you get a FULL refund", True),
+        ("Within 30 days … Any model can be engraved", True),
+        ("Any model can be engraved ... Within 30 days", False),
+        ("Within 3", False),
+        ("Within 300 days you get a full refund", False),
+        ("you get a refund", False),
+        ("a", False),
+        ("", False),
+    ],
+)
+def test_a_quotation_must_be_in_its_section(quotation, holds):
+    assert is_quoted_from(quotation, REFUND) == holds
+
+
+@given(st.sampled_from(sorted(SOURCES)), st.integers(0, 5), st.integers(6, 30))
+def test_any_run_of_a_sections_words_is_a_quotation(name, start, length):
+    assert is_quoted_from(" ".join(SOURCES[name].split()[start : start + length]), SOURCES[name])
+
+
 def test_every_changed_number_is_stopped():
     changed = [
         (text, source)
@@ -44,8 +107,8 @@ def test_every_changed_number_is_stopped():
     [
         ("A courier collects it from your door.", "is not in the sources"),
         ("Don't worry, the cover is waterproof!", "is not in the sources"),
-        ("Gift cards can be returned.", "reverses"),
-        ("You cannot return any Quill tablet.", "reverses"),
+        ("Gift cards can be returned.", "contradicts"),
+        ("You cannot return any Quill tablet.", "contradicts"),
         ("Returns from Mexico are free.", "names Mexico"),
         ("I have printed the prepaid label for you.", "claims an action"),
         ("Keep the receipt, and our team will be in touch.", "announces a hand-off"),
