@@ -81,9 +81,19 @@ def addresses(desk: Desk) -> dict[str, str]:
         *("", "?view=mine", "?view=waiting", "?view=resolved", "?view=all", "?view=all&cursor=10000"),
         *("?q=notes", "?q=unheard", "?view=all&q=unheard", "?view=all&priority=urgent&channel=phone"),
         *("/issues", "/issues?status=resolved", "/issues?status=resolved&q=unheard", "/customers"),
-        *("/customers?q=unheard", "/reviews", "/proposals", "/gaps", "/knowledge", "/knowledge?question=gift+cards"),
+        *(
+            "/issues?status=all",
+            "/issues?status=all&q=the",
+            "?view=all&q=gift+cards",
+            "/customers?q=unheard",
+            "/reviews",
+            "/proposals",
+            "/gaps",
+            "/knowledge",
+            "/knowledge?question=gift+cards",
+        ),
         *("/knowledge/source?id=returns", "/dashboard", "/dashboard?days=91", "/mail", "/mail/undelivered"),
-        *("/mail/webhooks", "/staff", "/keys", "/chat", "/audit", "/account", "/pulse", "/sign-in"),
+        *("/webhooks", "/staff", "/keys", "/chat", "/audit", "/account", "/pulse", "/sign-in"),
     ]
     return {f"/console{path}": f"/console{path}" for path in plain} | {
         "a ticket": f"/console/tickets/{ticket.id}",

@@ -1,7 +1,8 @@
 """Loading knowledge and past tickets, and learning from them."""
 
+from base64 import b64decode
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
@@ -71,13 +72,19 @@ def import_customers(path: Path, columns: dict[str, str], date_order: "DateOrder
 
 @customers.command()
 @click.argument("email")
-def export(email: str) -> None:
+@click.option("--zip", "archive", type=click.File("wb"), help="Write it to this zip, with their mails' attachments.")
+def export(email: str, archive: BinaryIO | None) -> None:
     """Print everything held on a customer, as JSON."""
+    from tierone.channels.mail.archive import archive_of
     from tierone.cli.reach import call
     from tierone.cli.settings import address
     from tierone.desk.staff.customers import Customers
 
-    click.echo(call(Customers.export, address(email)).model_dump_json(indent=2))
+    record = call(Customers.export, address(email))
+    if archive:
+        archive.write(archive_of(record, lambda mail_id: b64decode(call(Customers.original_mail, mail_id))))
+    else:
+        click.echo(record.model_dump_json(indent=2))
 
 
 @customers.command()

@@ -29,6 +29,7 @@ from tierone.desk.staff.customers import Customers
 from tierone.desk.staff.issues import Issues
 from tierone.desk.staff.queue import Queue
 from tierone.desk.staff.teaching import Teaching
+from tierone.desk.staff.verdicts import Verdicts
 from tierone.domain.conversation.inquiry import Citation, Inquiry, Reply
 from tierone.domain.learning.loading import Ingested
 from tierone.domain.records.report import Report
@@ -60,6 +61,7 @@ class Desk:
             self.queue = Queue(engine, self.learning)
             self.issues = Issues(engine, self.queue, self.learning, self.turns)
             self.teaching, self.past = Teaching(engine, self.learning), Past(engine, self.learning)
+            self.verdicts = Verdicts(engine, self.learning)
             self.customers, self.contacts = Customers(engine), Contacts(engine)
             self.controls, self.keys = AdminControls(engine), Keys(engine)
             self.staff, self.views = Staff(engine), Views(engine.db, self.settings)

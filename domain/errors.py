@@ -17,8 +17,20 @@ class Conflict(TieroneError):
     """The action does not fit the present state."""
 
 
+class Outdated(Conflict):
+    """Something came in that the sender had not seen. `latest` is what to give as `last_seen` to go ahead."""
+
+    def __init__(self, cause: str, latest: str) -> None:
+        super().__init__(cause)
+        self.latest = latest
+
+
 class Unavailable(TieroneError):
     """Something that Tierone stands on cannot be used."""
+
+
+class Outage(Unavailable):
+    """A service takes nothing at all for the present, as opposed to one thing."""
 
 
 class FolderInUse(Unavailable):

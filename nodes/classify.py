@@ -3,14 +3,16 @@
 from tierone.domain.conversation.intent import UNREAD, Intent, Reading
 from tierone.domain.conversation.offers import choice_in
 from tierone.domain.conversation.turn import Question, Recalled
+from tierone.domain.fields import MAX_TEXT_LENGTH
 from tierone.nodes.services import Services
 from tierone.nodes.state import State
 
 
 def classify(turn: Recalled, services: Services) -> State:
     message, choice = turn.message, None
-    if list(message.for_staff) == ["reply_cap"]:
-        # A capped mail is read for its priority alone, which is not worth a remote call.
+    is_passed_on = message.for_staff and message.has_unread and len(message.text) <= MAX_TEXT_LENGTH
+    if list(message.for_staff) == ["reply_cap"] or (is_passed_on and "model_error" not in message.for_staff):
+        # A capped or forwarded mail is read for its priority alone, which is not worth a remote call.
         reading = services.classifier.read(message.words)
     elif message.for_staff:
         reading = turn.reading or Reading(intent=UNREAD)

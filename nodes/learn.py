@@ -11,6 +11,7 @@ from tierone.domain.conversation.drafts import Pattern
 from tierone.domain.errors import NotFound
 from tierone.domain.learning.lessons import Handling, Lessons, lessons_of
 from tierone.domain.learning.sources import source_of_section
+from tierone.domain.learning.teaching import Removal
 from tierone.knowledge.learning import reuse
 from tierone.knowledge.learning.quotations import quoted_sections
 from tierone.nodes.services import Services
@@ -43,14 +44,15 @@ def _learn_from(issue_id: str, services: Services) -> None:
     case = inputs.handling
     _add_quoted(case, services)
     taught = lessons_of(case)
-    answer = reuse.cleaned(case.response, inputs.personal, services.library) if taught.pattern else ""
+    response, signature = case.response if taught.pattern else "", services.policy.voice.signature
+    answer, removed = reuse.cleaned(response, inputs.personal, signature, services.library) if response else ("", [])
     pattern = reuse.pattern_of(answer, inputs.category, inputs.source_titles) if answer else None
     known_id = _known_pattern(pattern, inputs.category, services) if pattern else None
     with services.db.write() as session:
         issue = issues.locked(session, issue_id)
         if (issue.lessons_due, issue.lesson_runs) != inputs.version:
             return
-        approved = _settle_proposals(session, issue, inputs, answer if taught.proposal else "")
+        approved = _settle_proposals(session, issue, inputs, answer if taught.proposal else "", removed)
         lessons.set_examples(session, issue, _examples(inputs, taught, approved))
         if known_id is None or known_id != issue.pattern_id:
             patterns.withdraw(session, issue)
@@ -80,28 +82,27 @@ def _known_pattern(pattern: Pattern, category: str, services: Services) -> str |
     return closest if closest and alike[closest] > services.settings.pattern_likeness else None
 
 
-def _settle_proposals(session: Transaction, issue: IssueRow, inputs: LessonInputs, answer: str) -> list[str]:
-    """Propose this answer if staff have not ruled on one already. Gives the sources that they approved."""
-    rows = lessons.proposals_of(session, issue.id)
+def _settle_proposals(
+    session: Transaction, issue: IssueRow, inputs: LessonInputs, answer: str, removed: list[Removal]
+) -> list[str]:
+    """Proposes this answer if staff have not ruled on one already. Gives the sources that they approved."""
+    rows, case = lessons.proposals_of(session, issue.id), inputs.handling
+    # Staff decide on one that the customer has disputed, and see that they have.
+    is_disputed = case.satisfaction == "dissatisfied" and case.resolved_by_staff
     for row in rows:
-        if row.status == "pending" and row.text != answer:
+        if row.status == "pending" and row.text != answer and not is_disputed:
             session.delete(row)
-        elif row.status == "approved" and inputs.handling.satisfaction == "dissatisfied":
-            lessons.withdraw(session, row)
     if answer and not any(row.text == answer and row.status != "withdrawn" for row in rows):
-        title, question = reuse.title_of(answer), inputs.handling.question
-        session.add(
-            ProposalRow(
-                issue_id=issue.id, status="pending", question=question, title=title, text=answer, created_at=session.now
-            )
-        )
+        row = ProposalRow(issue_id=issue.id, status="pending", question=case.question, created_at=session.now)
+        row.title, row.text, row.removed = reuse.title_of(answer), answer, [one.model_dump() for one in removed]
+        session.add(row)
     return [row.source_id for row in rows if row.status == "approved" and row.source_id]
 
 
 def _examples(inputs: LessonInputs, taught: Lessons, approved: list[str]) -> list[lessons.Example]:
     question = inputs.handling.question
-    pairs = taught.examples
-    if approved and not inputs.handling.suspended:
+    pairs, approved = taught.examples, [*approved, *filter(None, [inputs.answered_by])]
+    if approved and question and not inputs.handling.suspended:
         pairs = [*(pair for pair in pairs if pair[1]), *((question, source_id) for source_id in approved)]
     case = inputs.handling
     examples = [

@@ -15,6 +15,7 @@ from tierone.server.console import customers as customer_pages
 from tierone.server.console import knowledge as knowledge_pages
 from tierone.server.console import mail as mail_pages
 from tierone.server.console import teaching as teaching_pages
+from tierone.server.console import webhooks as webhook_pages
 from tierone.server.console.errors import add_error_pages
 from tierone.server.middleware.audit import AUDITED
 from tierone.server.middleware.auth import UNLIMITED, signed_in
@@ -50,7 +51,7 @@ def create_app(desk: Desk) -> FastAPI:
 
 def _add_console(app: FastAPI) -> None:
     daily = (lists, cases, teaching_pages, knowledge_pages, customer_pages, mail_pages)
-    for pages in (sign_in, *daily, dashboard, admin, voice):
+    for pages in (sign_in, *daily, dashboard, admin, voice, webhook_pages):
         app.include_router(pages.router, dependencies=[Depends(signed_in), AUDITED], include_in_schema=False)
     app.include_router(sign_in.public, include_in_schema=False)
     app.add_api_route(

@@ -5,7 +5,7 @@ from functools import partial
 from tierone.channels.connector import Connector
 from tierone.channels.mail import imap, smtp
 from tierone.channels.mail.compose import on_the_wire
-from tierone.channels.mail.parsing.authentication import server_in
+from tierone.channels.mail.parsing.authentication import is_named, server_in
 from tierone.channels.mail.parsing.mime import header_values, parse_head
 from tierone.channels.mail.sign_in import SignIn
 from tierone.desk.desk import Desk
@@ -54,7 +54,7 @@ def _verifying(settings: Settings, servers: list[str]) -> str:
     named, usual = settings.mail_auth_server, max(servers, key=servers.count, default=None)
     if settings.mail_trust_senders:
         return "Every sender is trusted."
-    if named and named.casefold() in servers:
+    if any(is_named(server, settings) for server in servers):
         return f"{named} verifies its senders."
     seen = f" Its latest mails were checked by {usual!r}: name that only if it is your own server." if usual else ""
     if named:

@@ -8,8 +8,7 @@ from tierone.domain.errors import NotFound
 from tierone.domain.policy.hand_off_note import clip
 from tierone.domain.records.mail import Outgoing, bare_subject, own_header_id
 from tierone.stores.conversations import customers, messages
-from tierone.stores.escalation import tickets
-from tierone.stores.mail import mails
+from tierone.stores.mail import mail_states, mails
 from tierone.stores.mail.mail_tables import MailRow, PresenceRow, SentRow
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import CustomerRow, IssueRow, MessageRow
@@ -23,13 +22,18 @@ class MailOut:
         self._db, self._settings = desk.engine.db, desk.settings
 
     def prepare(self, message_id: str) -> Outgoing | None:
-        """Nothing for a reply that arrives in another way. Raises `NotYet` while the chat may still show it."""
+        """Nothing for a reply that arrives in another way. Raises `NotYet` while the chat may still show it.
+
+        It also waits for an earlier mail to the same customer.
+        """
         with self._db.read() as session:
             if not (reply := messages.find(session, message_id)):
                 raise NotFound("This reply has been erased.")
             asked, sent = mails.answered_by(session, reply), session.get(SentRow, message_id)
             if not (to := sent.recipient if sent else _recipient(session, reply, asked)):
                 return None
+            if until := mail_states.earlier_try(session, reply):
+                raise NotYet(max(until, session.now + timedelta(seconds=1)))
             issue = session.get(IssueRow, reply.issue_id) if reply.issue_id else None
             subject, references = _thread(session, reply, asked, issue.question if issue else "")
         if not sent:
@@ -47,16 +51,7 @@ class MailOut:
         with self._db.write() as session:
             if sent := session.get(SentRow, message_id):
                 sent.refusal = words
-                call_staff_back(session, message_id)
-
-
-def call_staff_back(session: Transaction, message_id: str) -> None:
-    """A ticket cannot wait for the answer to a reply that never arrived."""
-    reply = messages.find(session, message_id)
-    if reply and reply.issue_id and (latest := tickets.handling(session, reply.issue_id)):
-        ticket = tickets.locked(session, latest.id)
-        if ticket.status == "waiting":
-            tickets.move(ticket, "assigned" if ticket.assignee else "pending")
+                mail_states.call_staff_back(session, message_id, words)
 
 
 def _recipient(session: Transaction, reply: MessageRow, asked: MailRow | None) -> str | None:

@@ -1,11 +1,13 @@
 """Mail that has come in: each becomes a customer's message, or is held for staff."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from tierone.channels.mail.outgoing import call_staff_back
+from tierone.channels.mail.parsing.forwards import is_cover_note, is_forward
 from tierone.desk.desk import Desk
 from tierone.desk.runtime.turns import Receipt
 from tierone.domain.conversation.inquiry import Inquiry, Reply
+from tierone.domain.conversation.questions import asks
 from tierone.domain.errors import Refused
 from tierone.domain.fields import MAX_TEXT_LENGTH
 from tierone.domain.pagination import PAGE_SIZE, Page
@@ -17,36 +19,41 @@ from tierone.domain.records.mail import (
     KeptMail,
     Letter,
     MailReply,
+    MailState,
     bare_subject,
     question_of,
 )
 from tierone.stores.conversations import issues, messages, turns
 from tierone.stores.delivery import undelivered
-from tierone.stores.mail import mails
+from tierone.stores.mail import mail_states, mails
 from tierone.stores.mail.mail_tables import MailRow, OriginalRow
 from tierone.stores.mail.mailboxes import save_cursor
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import TurnRow
 
+_COVER_NOTE = 300
 _CAPPED = {"reply_cap": "This sender has had the most automatic replies that one day allows, and may be a robot."}
 
 
 class Mail:
     def __init__(self, desk: Desk) -> None:
         self._db, self._settings, self._turns = desk.engine.db, desk.settings, desk.turns
+        self._classifier = desk.engine.classifier
 
     def receive(
         self, letter: Letter, raw: bytes, cursor: Cursor | None = None, arrived_at: datetime | None = None
     ) -> MailReply:
-        """The mail is kept, and the cursor moved past it, in one transaction and before any model runs."""
+        """The mail is kept, and the cursor moved past it, in one transaction and before its turn runs."""
+        points_away = self._points_away(letter)
         with self._db.write() as session:
             if not mails.mark(session, letter.digest):
                 row = mails.by_digest(session, letter.digest)
-            elif letter.hold:
+            elif letter.hold and not _goes_on_own_thread(session, letter):
                 row = _hold(session, letter, raw)
             else:
                 row = mails.add(session, letter, raw)
-                self._accept(session, row, letter, min(arrived_at or session.now, session.now), capped=True)
+                at = min(arrived_at or session.now, session.now)
+                self._accept(session, row, letter, at, capped=True, points_away=points_away)
             if cursor:
                 save_cursor(session, cursor)
             receipt = _receipt(session, row)
@@ -80,13 +87,42 @@ class Mail:
                 received=map(mails.kept_of, mails.of_issue(session, issue_id, held=False)),
                 held=map(mails.kept_of, mails.of_issue(session, issue_id, held=True)),
                 undelivered=undelivered.of_issue(session, issue_id),
+                states=mail_states.of_messages(session, messages.ids_on(session, issue_id)),
+                related=mails.related(session, issue_id),
             )
 
-    def _accept(self, session: Transaction, row: MailRow, letter: Letter, at: datetime, *, capped: bool) -> None:
+    def states(self, message_ids: Sequence[str]) -> dict[str, MailState]:
+        with self._db.read() as session:
+            return mail_states.of_messages(session, message_ids)
+
+    def _points_away(self, letter: Letter) -> bool:
+        """Whether its own words are a mere "FYI" or "see attached". Its subject is then no question to answer."""
+        subject = bare_subject(letter.subject)
+        if letter.hold or not (letter.has_unread and letter.words) or len(letter.words) > _COVER_NOTE:
+            return False
+        is_passed_on = bool(letter.attachments) or is_forward(letter)
+        if not is_passed_on or (asks(subject) and subject == letter.subject):
+            return False
+        return is_cover_note(letter.words) or self._classifier.read(letter.words).intent.says("vague")
+
+    def _accept(
+        self,
+        session: Transaction,
+        row: MailRow,
+        letter: Letter,
+        at: datetime,
+        *,
+        capped: bool,
+        points_away: bool = False,
+    ) -> None:
         """Anyone can write an unverified address, so only a thread's ids continue such a conversation."""
         sender, verified = letter.sender or "", letter.verified
         thread = mails.thread_of(session, sender, verified, letter.references)
         text, why = question_of(letter)
+        if points_away and not (why or thread.issue_id):
+            text, why = letter.text, "What they need is in an attachment or in forwarded text."
+        if capped and letter.hold:
+            why = why or letter.hold.reason
         why = why or ("Staff released it from the held mail." if row.message_id else None)
         for_staff = {"cannot_handle": why} if why else {}
         replies = mails.replies_since(session, sender, verified, session.now - timedelta(days=1))
@@ -119,6 +155,14 @@ class Mail:
         return MailReply(**dict(reply), text=text, mail_id=row.id if row else None)
 
 
+def _goes_on_own_thread(session: Transaction, letter: Letter) -> bool:
+    """A customer who answers a colleague, with support in copy, still writes about their issue."""
+    is_copied = bool(letter.hold and letter.hold.kind == "copied")
+    return is_copied and bool(
+        mails.thread_of(session, letter.sender or "", letter.verified, letter.references).issue_id
+    )
+
+
 def _hold(session: Transaction, letter: Letter, raw: bytes) -> MailRow | None:
     """A robot's answer to a reply that has been erased quotes the customer, and so is not kept."""
     assert letter.hold
@@ -129,7 +173,7 @@ def _hold(session: Transaction, letter: Letter, raw: bytes) -> MailRow | None:
     mails.hold(session, row, letter.hold, letter.mentions)
     row.about_id = about_id
     if about_id and letter.hold.kind == "bounce":
-        call_staff_back(session, about_id)
+        mail_states.call_staff_back(session, about_id, letter.hold.reason)
     return row
 
 

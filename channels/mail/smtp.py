@@ -10,12 +10,14 @@ from tierone.channels.mail.parsing.mime import clean
 from tierone.channels.mail.sign_in import TIMEOUT, SignIn, cause_of
 from tierone.desk.desk import Desk
 from tierone.desk.runtime.deliveries import Delivery
-from tierone.domain.errors import Refused, Unavailable
+from tierone.domain.errors import Outage, Refused, Unavailable
 from tierone.domain.records.mail import MAIL
 from tierone.domain.settings.mail_settings import MailServer
 from tierone.domain.settings.settings import Settings, revealed
 
-_SIGN_IN_NEEDED = 530
+_SIGN_IN_NEEDED, _CLOSING = 530, 421
+# Gmail gives this with a 550, though it passes.
+_DAILY_LIMIT = "5.4.5"
 
 
 @contextmanager
@@ -39,9 +41,9 @@ def connected(settings: Settings, sign_in: SignIn) -> Iterator[smtplib.SMTP]:
                 client.quit()
     except smtplib.SMTPAuthenticationError as error:
         sign_in.forget()
-        raise Unavailable(f"{server.host} refused the sign-in ({error.smtp_code}).") from error
+        raise Outage(f"{server.host} refused the sign-in ({error.smtp_code}).") from error
     except (OSError, UnicodeError) as error:
-        raise Unavailable(f"Mail cannot be sent through {server.host} ({cause_of(error)}).") from error
+        raise Outage(f"Mail cannot be sent through {server.host} ({cause_of(error)}).") from error
 
 
 def _sign_in(client: smtplib.SMTP, settings: Settings, sign_in: SignIn) -> None:
@@ -77,8 +79,12 @@ class MailSender:
                 raise self._failure(delivery, 553, "The server takes only addresses in ASCII.") from error
 
     def _failure(self, delivery: Delivery, code: int, words: bytes | str) -> Refused | Unavailable:
-        if code < 500 or code == _SIGN_IN_NEEDED:
-            return Unavailable(f"The mail server put the mail off ({code}).")
         said = clean(words.decode(errors="replace") if isinstance(words, bytes) else words)
+        if said.startswith(_DAILY_LIMIT):
+            return Outage(f"The mailbox is at its daily sending limit ({code} {_DAILY_LIMIT}).")
+        if code in (_SIGN_IN_NEEDED, _CLOSING):
+            return Outage(f"The mail server put the mail off ({code}).")
+        if code < 500:
+            return Unavailable(f"The mail server put the mail off ({code}).")
         MailOut(self._desk).refused(delivery.subject_id, f"The mail server refused it: {code} {said[:300]}")
         return Refused(f"The mail server refused it ({code}).")

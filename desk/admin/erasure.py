@@ -6,7 +6,8 @@ from datetime import timedelta
 from tierone.desk.runtime.commands import command
 from tierone.desk.runtime.deliveries import Deliveries
 from tierone.desk.runtime.engine import Engine
-from tierone.domain.errors import NotFound
+from tierone.domain.errors import Conflict, NotFound
+from tierone.domain.records.history import Extent
 from tierone.stores.conversations import customers, erasure
 from tierone.stores.sql.tables import CustomerRow
 
@@ -32,6 +33,21 @@ class Erasure:
                 if not erasure.erase(session, email, owners, self._bank_of):
                     raise NotFound(f"There is no customer {email}.")
         self._leave_no_trace()
+
+    def erase_conversation(self, visitor_id: str) -> None:
+        """One unverified conversation. Whoever else has or claims its address stays."""
+        with self._storage.locks.hold(visitor_id):
+            self._storage.checkpoints.delete_thread(visitor_id)
+            with self._db.write() as session:
+                if (visitor := customers.lock(session, visitor_id)).verified or visitor.linked_to:
+                    raise Conflict("This conversation is part of a customer's record now. Reload the page.")
+                erasure.erase_visitor(session, visitor, self._bank_of)
+        self._leave_no_trace()
+
+    def extent(self, customer_id: str) -> Extent:
+        """What would go with this customer, or with this unverified conversation alone."""
+        with self._db.read() as session:
+            return erasure.extent(session, session.get_one(CustomerRow, customer_id))
 
     def expire(self) -> None:
         if not (days := self._engine.settings.retention_days):

@@ -58,8 +58,8 @@ class Staff:
             row = accounts.get(session, id_or_name)
             if change.role and change.role != row.role:
                 accounts.keep_an_admin(session, row)
+                accounts.record(session, by, "change_role", detail=f"{row.name}: {row.role} → {change.role}")
                 row.role = change.role
-                accounts.record(session, by, "change_role", detail=f"{row.name}, {row.role}")
             if hashed:
                 row.password_hash = hashed
                 accounts.end_sessions(session, staff_id=row.id)

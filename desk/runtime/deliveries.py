@@ -7,10 +7,11 @@ from datetime import datetime
 from typing import Protocol
 
 from tierone.desk.runtime.engine import Engine
-from tierone.domain.errors import NotFound, Refused, Unavailable
+from tierone.domain.errors import NotFound, Outage, Refused, Unavailable
 from tierone.domain.pagination import PAGE_SIZE, Page
 from tierone.domain.records.mail import Undelivered
 from tierone.stores.delivery import outbox, undelivered
+from tierone.stores.mail import mail_states
 from tierone.stores.sql.tables import OutboxRow
 
 _BATCH = 100
@@ -80,12 +81,12 @@ class Deliveries:
 
     def give_up(self, delivery_id: str) -> None:
         with self._db.write() as session:
-            outbox.delivered(session, undelivered.get(session, delivery_id))
+            mail_states.drop(session, entry := undelivered.get(session, delivery_id))
+            outbox.delivered(session, entry)
 
     def _due(self, sender: Sender, lane: str) -> list[OutboxRow]:
         with self._db.read() as session:
-            entries = outbox.waiting(session, lane, _BATCH, due_only=not sender.in_order)
-            return entries if entries and entries[0].due_at <= session.now else []
+            return outbox.waiting(session, lane, _BATCH, due_only=not sender.in_order)
 
     def _send(self, sender: Sender, entry: OutboxRow) -> bool:
         lane = entry.destination.partition("/")[2]
@@ -104,7 +105,9 @@ class Deliveries:
             log.warning("delivery failed", extra=fields, exc_info=not is_known)
             cause = str(error) if is_known else f"Tierone failed to send it ({type(error).__name__})."
             with self._db.write() as session:
-                outbox.failed(session, entry, cause, for_good=isinstance(error, Refused))
+                outbox.failed(
+                    session, entry, cause, for_good=isinstance(error, Refused), outage=isinstance(error, Outage)
+                )
             return isinstance(error, Refused)
         with self._db.write() as session:
             outbox.delivered(session, entry)

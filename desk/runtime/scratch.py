@@ -17,7 +17,7 @@ from tierone.domain.settings.settings import Settings
 from tierone.knowledge.ingest.rows.answer_cases import read_answer_cases
 from tierone.knowledge.ingest.rows.past_tickets import holds_questions, read_questions
 from tierone.knowledge.ingest.suites import SUITES, read_suite
-from tierone.knowledge.learning.gaps import group
+from tierone.knowledge.learning.gaps import gap_of, grouped
 from tierone.stores.conversations import customers, erasure
 from tierone.stores.folder import DataFolder
 from tierone.stores.sql.database import Database, sqlite_url
@@ -84,7 +84,7 @@ class Scratch:
 
     def gaps(self, questions: Sequence[str]) -> list[Gap]:
         latest = questions[-_MOST_GAP_QUESTIONS:]
-        return group(latest, self.desk.engine.library.question_vectors(latest))
+        return [*map(gap_of, grouped(latest, self.desk.engine.library.question_vectors(latest)))]
 
     @contextmanager
     def drafting_only(self) -> Iterator[None]:

@@ -1,5 +1,6 @@
 """What is held on a customer: their profile, their history, and the conversations that are theirs."""
 
+from base64 import b64encode
 from pathlib import Path
 
 from tierone.desk.runtime.commands import command
@@ -15,6 +16,7 @@ from tierone.stores.conversations import customers, issues, links, messages
 from tierone.stores.escalation import decisions, notes, tickets
 from tierone.stores.learning import lessons
 from tierone.stores.mail import mails
+from tierone.stores.mail.mail_tables import OriginalRow
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import CustomerRow
 
@@ -44,6 +46,12 @@ class Customers:
         with self._db.read() as session:
             return self._record(session, customers.by_email(session, email))
 
+    @command
+    def original_mail(self, mail_id: str) -> str:
+        """In base64, so that it can travel as JSON."""
+        with self._db.read() as session:
+            return b64encode(session.get_one(OriginalRow, mails.get(session, mail_id).id).raw).decode()
+
     def conversation(self, conversation_id: str) -> CustomerRecord:
         """An unverified conversation's own record, or that of the customer whose conversation it is."""
         with self._db.read() as session:
@@ -68,7 +76,7 @@ class Customers:
             memories=history.memories,
         )
 
-    def link(self, conversation_id: str, email: str) -> None:
+    def link(self, conversation_id: str, email: str, *, may_create: bool = True) -> None:
         """Staff vouch that an unverified conversation is this customer's. It becomes part of their record."""
         key, owner, storage = visitor_id(conversation_id), customer_id(email), self._engine.storage
         first, second = sorted([key, owner])
@@ -78,6 +86,8 @@ class Customers:
                     raise NotFound(f"There is no unverified conversation {conversation_id}.")
                 if visitor.linked_to not in (None, owner):
                     raise Conflict("This conversation is linked to another customer already.")
+                if not may_create and session.get(CustomerRow, owner) is None:
+                    raise Conflict(f"There is no customer {email}. Check the spelling, or tick that they are new.")
                 links.link(
                     session, customers.lock(session, key), customers.ensure(session, email, visitor.first_seen_at)
                 )

@@ -11,7 +11,7 @@ from tierone.domain.conversation.inquiry import Inquiry
 from tierone.domain.conversation.intent import UNREAD, Intent
 from tierone.domain.conversation.issues import Issue
 from tierone.domain.conversation.waiting import waiting_for
-from tierone.domain.errors import NotFound
+from tierone.domain.errors import Conflict, NotFound
 from tierone.domain.learning.teaching import Feedback
 from tierone.domain.policy.decisions import Decision
 from tierone.domain.policy.escalation import hand_off_for
@@ -21,6 +21,7 @@ from tierone.domain.records.tickets import Resolution, Ticket
 from tierone.stores.conversations import customers, issues, messages, turns
 from tierone.stores.escalation import decisions, tickets
 from tierone.stores.escalation.hand_offs import hand_over
+from tierone.stores.learning import lessons
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import CustomerRow, IssueRow
 
@@ -33,10 +34,21 @@ class Issues:
         self._turns = turns
         self._engine, self._db, self._queue, self._learning = engine, engine.db, queue, learning
 
-    def take_over(self, issue_id: str, by: str, response: str | None = None) -> Ticket:
-        """A turn in progress on the issue is dropped."""
+    def take_over(
+        self,
+        issue_id: str,
+        by: str,
+        response: str | None = None,
+        *,
+        last_seen: str | None = None,
+        politely: bool = False,
+    ) -> Ticket:
+        """A turn in progress on the issue is dropped. With `politely`, a colleague's ticket is not taken."""
         with self._db.write() as session:
-            row = issues.locked(session, issue_id)
+            row, held = issues.locked(session, issue_id), tickets.handling(session, issue_id)
+            if politely and held and held.status != "resolved" and held.assignee not in (None, by):
+                raise Conflict(f"{held.assignee} has this ticket now. Reload the page to see it, or to reassign it.")
+            messages.require_seen(session, row.customer_id, last_seen, response, by)
             return self._take(session, customers.lock(session, row.customer_id), issues.issue_of(row), by, response)
 
     def take_over_conversation(self, conversation_id: str, by: str, response: str | None = None) -> Ticket:
@@ -101,6 +113,8 @@ class Issues:
         if issue.attempts and issue.resolved_by != "staff" and feedback.satisfaction != "neutral":
             issue.attempts[-1].failed = feedback.satisfaction == "dissatisfied"
         issues.save(session, row.customer_id, issue)
+        is_disputed = feedback.satisfaction == "dissatisfied" and lessons.were_given_by_staff(session, issue.id)
+        row.disputed_at = session.now if is_disputed else None
         row.satisfaction, row.comment, row.lessons_due = feedback.satisfaction, feedback.comment, row.lessons_due + 1
 
     def _as_message(self, session: Transaction, row: IssueRow, comment: str, channel: str) -> Receipt:

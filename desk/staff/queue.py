@@ -7,11 +7,13 @@ from tierone.domain.conversation.turn import HandOff
 from tierone.domain.errors import Conflict, Refused
 from tierone.domain.learning.sources import Naming
 from tierone.domain.pagination import PAGE_SIZE, Page
+from tierone.domain.records.mail import LOST
 from tierone.domain.records.tickets import Note, Resolution, Ticket, TicketChange, TicketStatus, verdict_on
 from tierone.stores.conversations import issues, messages
 from tierone.stores.delivery import outbox
 from tierone.stores.escalation import decisions, notes, tickets
 from tierone.stores.knowledge import sources
+from tierone.stores.mail import mail_states
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import TicketRow
 
@@ -55,8 +57,9 @@ class Queue:
         with self._db.read() as session:
             return notes.of_issues(session, [tickets.get(session, ticket_id).issue_id])
 
-    def reply(self, ticket_id: str, response: str, by: str) -> Ticket:
+    def reply(self, ticket_id: str, response: str, by: str, last_seen: str | None = None) -> Ticket:
         with self._db.write() as session:
+            messages.require_seen(session, tickets.locked(session, ticket_id).customer_id, last_seen, response, by)
             row = _open_ticket(session, ticket_id)
             send_reply(session, row, response, by)
             return tickets.ticket_of(row)
@@ -65,6 +68,7 @@ class Queue:
         self._engine.require_sections(resolution, *resolution.issues.values())
         with self._db.write() as session:
             row = tickets.locked(session, ticket_id)
+            messages.require_seen(session, row.customer_id, resolution.last_seen, resolution.response, by)
             if row.status != "resolved":
                 self._resolve(session, row, resolution, by)
             elif not _repeats(row, resolution):
@@ -73,10 +77,11 @@ class Queue:
         self._learning.learn_from([one.issue_id for one in ticket.issues])
         return ticket
 
-    def hand_back(self, ticket_id: str) -> Ticket:
+    def hand_back(self, ticket_id: str, last_seen: str | None = None) -> Ticket:
         """Closes the ticket and leaves its issues open, so that the agent answers again. It teaches nothing."""
         with self._db.write() as session:
             row = _open_ticket(session, ticket_id)
+            messages.require_seen(session, row.customer_id, last_seen, None, "")
             for part in [row, *row.joined]:
                 part.resolved_at = session.now
                 tickets.move(part, "resolved")
@@ -91,6 +96,7 @@ class Queue:
         with self._db.write() as session:
             row = issues.locked(session, issue_id)
             issue = issues.issue_of(row)
+            messages.require_seen(session, row.customer_id, resolution.last_seen, resolution.response, by)
             if issue.status == "with_staff":
                 raise Conflict("This issue has just been handed over. Resolve its ticket.")
             if issue.status == "open" or issue.resolved_by != "staff":
@@ -103,20 +109,13 @@ class Queue:
 
     def _resolve(self, session: Transaction, row: TicketRow, resolution: Resolution, by: str) -> None:
         parts = [row, *row.joined]
-        if unknown := resolution.issues.keys() - {part.issue_id for part in parts}:
-            raise Refused(f"The issue {min(unknown)} is not on this ticket.")
-        for named in (resolution, *resolution.issues.values()):
-            sources.require(session, named.source_ids)
         self._recategorise(session, row, resolution.category)
         if resolution.response:
             send_reply(session, row, resolution.response, by)
-        written = [one.text for one in messages.of_issue(session, row.issue_id, "staff") if one.seq > row.after_seq]
         row.notes, row.assignee = resolution.notes, row.assignee or by
+        judge_ticket(session, row, resolution)
         for part in parts:
-            named = _named_for(part, resolution, several=len(parts) > 1)
-            part.draft_correct = verdict_on(Draft.model_validate(part.draft) if part.draft else None, written, named)
-            part.source_ids, part.section_ids = named.source_ids, named.section_ids
-            part.successful, part.resolved_at = resolution.successful, session.now
+            part.resolved_at = session.now
             tickets.move(part, "resolved")
             issue = issues.issue_of(issues.locked(session, part.issue_id))
             issues.save(session, row.customer_id, issue.resolved("staff", session.now))
@@ -133,10 +132,25 @@ class Queue:
             decisions.recategorise(session, issue.id, category)
 
 
+def judge_ticket(session: Transaction, row: TicketRow, resolution: Resolution) -> None:
+    """Records what staff say answers each of its issues, and so whether the agent's drafts were right."""
+    parts = [row, *row.joined]
+    if unknown := resolution.issues.keys() - {part.issue_id for part in parts}:
+        raise Refused(f"The issue {min(unknown)} is not on this ticket.")
+    for named in (resolution, *resolution.issues.values()):
+        sources.require(session, named.source_ids)
+    written = [one.text for one in messages.of_issue(session, row.issue_id, "staff") if one.seq > row.after_seq]
+    for part in parts:
+        named = _named_for(part, resolution, several=len(parts) > 1)
+        part.draft_correct = verdict_on(Draft.model_validate(part.draft) if part.draft else None, written, named)
+        part.source_ids, part.section_ids, part.successful = named.source_ids, named.section_ids, resolution.successful
+
+
 def send_reply(session: Transaction, row: TicketRow, response: str, by: str) -> None:
-    """On the channel that the customer last wrote on. The same words twice in a row are sent once."""
+    """On the channel that the customer last wrote on. The same words twice in a row arrive once."""
     last = messages.last_by_a_person(session, row.issue_id)
-    if last and last.role == "staff" and last.text == response and last.seq > row.after_seq:
+    is_repeat = last and last.role == "staff" and last.text == response and last.seq > row.after_seq
+    if last and is_repeat and mail_states.of_messages(session, [last.id]).get(last.id) not in LOST:
         return
     written = messages.last_by_a_person(session, row.issue_id, written=True)
     channel = written.channel if written else row.channel

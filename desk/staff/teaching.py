@@ -3,23 +3,24 @@
 from tierone.desk.runtime.commands import command
 from tierone.desk.runtime.engine import Engine
 from tierone.desk.runtime.learning import Learning
+from tierone.desk.staff.gaps import Gaps
 from tierone.domain.conversation.drafts import Draft, Passage
 from tierone.domain.errors import Conflict, Refused
+from tierone.domain.learning.personal_details import PLACEHOLDER, without_placeholders
 from tierone.domain.learning.sources import Source
 from tierone.domain.learning.teaching import Approval, Gap, Judgement, Proposal, Review
 from tierone.domain.pagination import PAGE_SIZE, Page
-from tierone.knowledge.learning.gaps import group
+from tierone.knowledge.learning.reuse import title_of
 from tierone.stores.conversations import issues
-from tierone.stores.escalation import tickets
 from tierone.stores.knowledge import sources
 from tierone.stores.learning import lessons, reviews
-
-_MOST_QUESTIONS = 2_000
+from tierone.stores.sql.tables import ProposalRow
 
 
 class Teaching:
     def __init__(self, engine: Engine, learning: Learning) -> None:
         self._engine, self._db, self._learning = engine, engine.db, learning
+        self._gaps = Gaps(engine, learning)
 
     def reviews(self, cursor: str | None = None, limit: int = PAGE_SIZE) -> Page[Review]:
         """Those still to be judged, the oldest first."""
@@ -32,17 +33,22 @@ class Teaching:
             stored = reviews.get(session, review_id).nearest or []
         return [*filter(None, map(self._engine.sections.section, stored))]
 
-    def judge(self, review_id: str, judgement: Judgement) -> Review:
-        """A second verdict replaces the first."""
+    def judge(self, review_id: str, judgement: Judgement, *, once: bool = False) -> Review:
+        """A second verdict replaces the first, unless it is to be given only `once`."""
         self._engine.require_sections(judgement)
         with self._db.write() as session:
             row, named = reviews.get(session, review_id), judgement.source_ids
             issue = issues.locked(session, row.issue_id)
+            session.refresh(row)
+            if once and row.correct is not None:
+                raise Conflict(
+                    f"This answer is marked as {'right' if row.correct else 'wrong'} already. Reload the page."
+                )
             sources.require(session, named)
             if judgement.correct and named == [] and Draft.model_validate(row.draft).source_id:
                 raise Refused("An answer cannot be correct if no source answers the question: leave source_ids out.")
             row.correct, row.source_ids, row.rescored = judgement.correct, named, None
-            row.section_ids = judgement.section_ids
+            row.section_ids, row.judged_at = judgement.section_ids, session.now
             issue.lessons_due += 1
             review = reviews.review_of(row)
         self._learning.learn_from([review.issue_id])
@@ -52,23 +58,22 @@ class Teaching:
         with self._db.read() as session:
             return lessons.pending_proposals(session, cursor, limit)
 
-    def approve(self, proposal_id: str, approval: Approval) -> Proposal:
+    def approve(self, proposal_id: str, approval: Approval, *, once: bool = False) -> Proposal:
         """It becomes a source, with the customer's question as its first example."""
         with self._engine.storage.locks.hold("knowledge"):
             with self._db.read() as session:
                 row = lessons.proposal(session, proposal_id)
-            title, text = approval.title or row.title, approval.text or row.text
-            source = Source(id=f"resolution-{row.id}", title=title, text=text, type="resolution")
+            source = _approved(row, approval)
             [analysis] = self._engine.library.index.add([source])
             with self._db.write() as session:
                 issue = issues.locked(session, row.issue_id)
                 row = lessons.proposal(session, proposal_id)
                 if row.status == "pending":
                     sources.save(session, source, analysis.model_dump())
-                    row.status, row.source_id = "approved", source.id
+                    row.status, row.source_id, row.decided_at = "approved", source.id, session.now
                     issue.lessons_due += 1
-                elif row.status != "approved":
-                    raise Conflict(f"This proposal is {row.status} already.")
+                elif once or row.status != "approved":
+                    raise Conflict(f"This proposal is {row.status} already, so your version was not saved.")
         self._learning.learn_from([row.issue_id])
         self._engine.catch_up()
         return lessons.proposal_of(row)
@@ -79,18 +84,23 @@ class Teaching:
             row = lessons.proposal(session, proposal_id)
             if row.status == "approved":
                 raise Conflict(f"This proposal is approved already. Delete the source {row.source_id} instead.")
-            row.status = "rejected"
+            row.status, row.decided_at = "rejected", session.now
             issue.lessons_due += 1
         self._learning.learn_from([row.issue_id])
         return lessons.proposal_of(row)
 
     @command
     def gaps(self, limit: int = 50) -> list[Gap]:
-        """Questions that staff said nothing answers, and those of open tickets for which nothing was found."""
-        self._engine.refit()
-        library = self._engine.library
-        with self._db.read() as session:
-            unanswered = tickets.without_source(session, _MOST_QUESTIONS // 10)
-        known = library.matcher.gaps[-_MOST_QUESTIONS:]
-        questions = [*known, *unanswered]
-        return group(questions, library.question_vectors(questions))[:limit]
+        return self._gaps.listed(limit)
+
+    def fill_gap(self, question: str, source_id: str) -> None:
+        self._gaps.fill(question, source_id)
+
+
+def _approved(row: ProposalRow, approval: Approval) -> Source:
+    """A title that was made from the reply is made again from the text as it is approved."""
+    if not (text := without_placeholders(approval.text or row.text)):
+        raise Refused("Every sentence of it has a placeholder such as [name]. Write it without them.")
+    own_title = approval.title if approval.title != row.title else None
+    title = own_title if own_title and not PLACEHOLDER.search(own_title) else title_of(text)
+    return Source(id=f"resolution-{row.id}", title=title, text=text, type="resolution")

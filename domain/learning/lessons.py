@@ -1,6 +1,6 @@
 """What one issue teaches."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
@@ -47,9 +47,11 @@ class Lessons:
 
 
 def lessons_of(case: Handling) -> Lessons:
-    """Only success teaches, and a dissatisfied customer overrules staff."""
-    if case.suspended or case.satisfaction == "dissatisfied":
+    """Only success teaches. What staff said on purpose stands, even where the customer is dissatisfied."""
+    if case.suspended:
         return Lessons()
+    if case.satisfaction == "dissatisfied":
+        case = replace(case, used=[], response="")
     answers = list(case.reviews)
     succeeded = case.resolved_by_staff and (case.successful or case.satisfaction == "satisfied")
     if succeeded and (case.named is not None or case.used):

@@ -38,6 +38,13 @@ class Feedback(BaseModel):
     comment: Text | None = None
 
 
+class Removal(BaseModel):
+    """Words of staff's reply that were left out of a proposal."""
+
+    words: str
+    why: str
+
+
 class Proposal(BaseModel):
     """A staff answer, cleaned of personal details, that waits to become knowledge."""
 
@@ -49,6 +56,7 @@ class Proposal(BaseModel):
     text: str
     source_id: str | None
     created_at: datetime
+    removed: list[Removal] | None = None
 
 
 class Approval(BaseModel):
@@ -63,3 +71,21 @@ class Gap(BaseModel):
 
     size: int
     questions: list[str] = Field(description="The most typical first.")
+
+
+class Taught(BaseModel):
+    """Staff's verdict on a resolved ticket."""
+
+    successful: bool
+    source_ids: list[str] | None
+    draft_correct: bool | None
+
+
+class Dispute(BaseModel):
+    """What staff taught from an issue, whose customer was then dissatisfied. It stays until they withdraw it."""
+
+    issue_id: str
+    question: str
+    comment: str | None
+    source_ids: list[str]
+    disputed_at: datetime

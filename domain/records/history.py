@@ -37,6 +37,16 @@ class CustomerRecord(Profile):
     """Their questions that serve as examples."""
 
 
+class Extent(BaseModel):
+    """How much an erasure takes."""
+
+    issues: int
+    messages: int
+    mails: int
+    unverified_conversations: int
+    approved_answers: int
+
+
 class History(BaseModel):
     issues: list[Issue]
     """The oldest first."""

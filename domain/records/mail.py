@@ -16,7 +16,10 @@ MAX_MAIL_BYTES = 25 * 1024**2
 HEAD_BYTES = 64 * 1024
 """What is kept of a mail that is over the limit."""
 
-HoldKind = Literal["bounce", "automatic", "list", "own", "old", "unreadable", "refused", "pitch"]
+HoldKind = Literal["bounce", "automatic", "list", "own", "old", "unreadable", "refused", "pitch", "spam", "copied"]
+MailState = Literal["queued", "retrying", "sent", "refused", "bounced", "dropped"]
+"""`sent` means that the team's mail server took it."""
+LOST: tuple[MailState, ...] = ("refused", "bounced", "dropped")
 
 _NAME_LENGTH = 30
 _OWN_ID = re.compile(r"tierone\.([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})@")
@@ -111,6 +114,7 @@ class KeptMail(BaseModel):
     id: str
     message_id: str | None = Field(description="Its entry in the customer's timeline, unless it is held.")
     sender: str | None
+    sender_name: str | None = None
     verified: bool
     subject: str
     text: str = Field(description="With its quoted history, up to the length of an inquiry.")
@@ -134,10 +138,16 @@ class Undelivered(BaseModel):
     next_try_at: datetime | None = Field(description="Null once Tierone has given up.")
 
 
+class RelatedMail(KeptMail):
+    issue_id: str | None = Field(description="The issue that it is on, unless it is held.")
+
+
 class IssueMail(BaseModel):
     received: list[KeptMail]
     held: list[KeptMail] = Field(description="Bounces of the replies, and robots' answers to them.")
     undelivered: list[Undelivered]
+    states: dict[str, MailState] = Field({}, description="Of the replies that go by mail, by their messages' ids.")
+    related: list[RelatedMail] = Field([], description="What others wrote in the same thread.")
 
 
 @dataclass(frozen=True)

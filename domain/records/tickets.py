@@ -1,7 +1,7 @@
 """An issue handed to staff."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
@@ -66,6 +66,11 @@ class TicketChange(BaseModel):
     assignee: Name | None = Field(None, description="Null puts the ticket back in the queue.")
 
 
+LastSeen = Annotated[
+    Name | None, Field(description="The id of the last message that the sender saw. A later one gives a 409.")
+]
+
+
 class Resolution(Naming):
     """How staff settled an issue."""
 
@@ -78,6 +83,7 @@ class Resolution(Naming):
     category: Name | None = Field(None, description="Corrects the category.")
     notes: Text | None = Field(None, description="For staff only.")
     successful: bool = True
+    last_seen: LastSeen = None
 
 
 def verdict_on(draft: Draft | None, responses: list[str], named: Naming) -> bool | None:

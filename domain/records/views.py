@@ -10,7 +10,7 @@ from tierone.domain.conversation.inquiry import Channel, Priority, Reply
 from tierone.domain.conversation.issues import IssueView
 from tierone.domain.conversation.trace import Trace
 from tierone.domain.fields import Line
-from tierone.domain.learning.teaching import Feedback
+from tierone.domain.learning.teaching import Feedback, Taught
 from tierone.domain.records.customers import Message, Profile
 from tierone.domain.records.tickets import Note, Ticket
 
@@ -79,6 +79,9 @@ class CaseView(CustomerView):
 
     issue: IssueView
     ticket: Ticket | None
+    last_seen: str | None
+    """The id of the conversation's latest message."""
+    taught: Taught | None
     notes: list[Note]
     feedback: Feedback | None
 
@@ -99,6 +102,7 @@ class Pulse(BaseModel):
     tickets: int
     reviews: int
     proposals: int
+    disputed: int
     mail: int
     urgent: list[str]
     sample: bool

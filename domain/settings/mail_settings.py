@@ -58,7 +58,7 @@ class ChannelSettings(BaseModel):
     mail_auth_server: Line | None = Field(
         None,
         description="The name that the team's own server gives in `Authentication-Results`, which verifies senders. "
-        "`unnamed` for a server that gives none, such as Microsoft 365.",
+        "`mx.microsoft.com` for Microsoft 365, and `unnamed` for a server that gives none.",
     )
     mail_trust_senders: bool = Field(
         False, description="Take every From address as verified. Only for a mailbox that forged mail cannot reach."

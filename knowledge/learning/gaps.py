@@ -11,8 +11,12 @@ _ALIKE = 0.6
 _SHOWN = 5
 
 
-def group(questions: Sequence[str], vectors: Vectors) -> list[Gap]:
-    """Take the question with the most neighbours, with those neighbours, and go on with the rest."""
+def gap_of(questions: Sequence[str]) -> Gap:
+    return Gap(size=len(questions), questions=list(dict.fromkeys(questions))[:_SHOWN])
+
+
+def grouped(questions: Sequence[str], vectors: Vectors) -> list[list[str]]:
+    """Takes the question with the most neighbours, with those neighbours, and goes on with the rest."""
     likeness = vectors @ vectors.T
     near = likeness >= _ALIKE
     neighbours, left = near.sum(axis=1), np.ones(len(questions), bool)
@@ -20,8 +24,7 @@ def group(questions: Sequence[str], vectors: Vectors) -> list[Gap]:
     while left.any():
         centre = int((neighbours * left).argmax())
         members = np.flatnonzero(near[centre] & left)
-        typical = dict.fromkeys(questions[member] for member in members[np.argsort(-likeness[centre, members])])
-        gaps.append(Gap(size=len(members), questions=list(typical)[:_SHOWN]))
+        gaps.append([questions[member] for member in members[np.argsort(-likeness[centre, members])]])
         left[members] = False
         neighbours -= near[members].sum(axis=0)
     return gaps

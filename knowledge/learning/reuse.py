@@ -2,27 +2,75 @@
 
 import re
 from collections.abc import Collection, Sequence
-from functools import cache
+from functools import cache, partial
+from typing import NamedTuple
+
+import numpy as np
 
 from tierone.domain.conversation.drafts import Pattern
-from tierone.domain.learning.personal_details import without_personal_details
+from tierone.domain.learning.personal_details import Known, impersonal, sentences_of, without_frame
+from tierone.domain.learning.teaching import Removal
 from tierone.domain.policy.hand_off_note import clip
 from tierone.knowledge.search.library import Library
 from tierone.models.local.head import read_examples
-from tierone.models.text.embedder import Embedder
+from tierone.models.support.claims import ClaimReader
+from tierone.models.text.embedder import Embedder, Vectors
 from tierone.models.text.words import is_negative, sentences, term_counts, terms
 
-_FEWEST_TERMS = 3
+_FEWEST_TERMS, _MOST_SENTENCES = 3, 80
+_WHY = {"courtesy": "aside", "action": "done for this customer", "hand_off": "promised to this customer"}
+_FAVOUR = re.compile(r"(?i)\b(?:this (?:one )?time|this once|one[- ]off|goodwill|an exception|in your case)\b")
+_YES_OR_NO = re.compile(r"(?i)(?:yes|no)\b(?! (?:problem|worries))")
+# The embedder puts people's names on one side of the line between these.
+_PEOPLE = "John Maria Ahmed Priya Chen Sophie Carlos Yuki Olga David Fatima Kwame Emma Lars Giulia Smith Patel Garcia"
+_THINGS = "Slack Dropbox Android Bluetooth PayPal Excel Kindle Premium Starter Settings Canada Berlin Firefox Visa Sync"
+_LIKE_A_NAME = 0.12
 
 
-def cleaned(response: str, personal: Collection[str], library: Library) -> str:
+class Reusable(NamedTuple):
+    text: str
     """Empty if it is too slight to be an answer, such as "Done!"."""
+    removed: list[Removal]
 
-    def is_common(word: str) -> bool:
-        return not terms(word) or library.matcher.catalogue.words.has(term_counts([word]))
 
-    text = without_personal_details(response, personal, is_common, _everyday_words())
-    return text if len(terms(re.sub(r"\[[a-z ]+\]", "", text))) >= _FEWEST_TERMS else ""
+def cleaned(response: str, personal: Collection[str], signature: str, library: Library) -> Reusable:
+    """Whole sentences are left out, so that what stays has no placeholder."""
+    embedder, (body, removed) = library.index.embedder, without_frame(response, signature)
+    known = Known(personal, partial(_is_common, library), partial(_is_name, embedder), _everyday_words())
+    lines = [sentences_of(line) for line in body.split("\n")]
+    kinds = ClaimReader(embedder).kinds(
+        [one.strip() for line in lines for one in line if one.strip()][:_MOST_SENTENCES]
+    )
+    kept = []
+    for line in lines:
+        own = []
+        for sentence in line:
+            why, plain = _WHY.get(kinds.get(sentence.strip(), "")), impersonal(sentence, known)
+            why = None if why == "aside" and _YES_OR_NO.match(sentence) else why
+            why = why or ("a favour" if _FAVOUR.search(sentence) else None if plain == sentence else "personal details")
+            own += [plain] if plain and why in (None, "personal details") else []
+            removed += [Removal(words=sentence.strip(), why=why)] if why else []
+        kept += ["".join(own).rstrip()] if own or not line else []
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip()
+    return Reusable(text if len(terms(text)) >= _FEWEST_TERMS else "", removed)
+
+
+def _is_common(library: Library, words: str) -> bool:
+    """A number, link or address counts only if an article has it as it stands."""
+    if not re.search(r"[\d@/]", words):
+        return not terms(words) or library.matcher.catalogue.words.has(term_counts([words]))
+    articles = filter(None, (library.article(hit.id) for hit in library.search(words, 5)))
+    return any(words in article.source.text for article in articles)
+
+
+def _is_name(embedder: Embedder, word: str) -> bool:
+    return bool(embedder.embed(word) @ _towards_people(embedder) >= _LIKE_A_NAME)
+
+
+@cache
+def _towards_people(embedder: Embedder) -> Vectors:
+    people, things = (np.mean([*map(embedder.embed, words.split())], axis=0) for words in (_PEOPLE, _THINGS))
+    return np.asarray(people - things)
 
 
 def pattern_of(answer: str, category: str, source_titles: Sequence[str]) -> Pattern:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field
 
 from tierone.domain.conversation.inquiry import Citation
@@ -11,9 +11,13 @@ from tierone.domain.fields import Article, Line, Link, Name, Text
 from tierone.domain.learning.sources import Source, SourceTitle
 from tierone.domain.pagination import PAGE_SIZE, Page
 from tierone.server.api.parameters import Id, Limit
+from tierone.server.middleware.audit import describe_change
 from tierone.server.middleware.auth import TheDesk
 
 router = APIRouter(prefix="/v1/knowledge", tags=["knowledge"])
+
+EDITED = {"title", "type", "url", "text"}
+"""The fields whose changes go into the audit trail. Example questions may be customers' words."""
 
 
 class KnowledgeRow(BaseModel):
@@ -46,11 +50,12 @@ def get_source(desk: TheDesk, id: Id) -> Source:
 
 
 @router.put("/{id:path}")
-def put_source(desk: TheDesk, id: Id, row: KnowledgeRow) -> Source:
+def put_source(request: Request, desk: TheDesk, id: Id, row: KnowledgeRow) -> Source:
     """Add or replace a source. It counts from the next inquiry."""
     if row.id not in (None, id):
         raise Refused(f"The id in the body, {row.id}, is not that in the path, {id}.")
-    desk.knowledge.put(source := Source(id=id, **row.model_dump(exclude={"id"})))
+    source = Source(id=id, **row.model_dump(exclude={"id"}))
+    describe_change(request, desk.knowledge.put(source), source, fields=EDITED)
     return source
 
 

@@ -7,6 +7,7 @@ from urllib.parse import quote
 from fastapi import APIRouter, HTTPException, Path, Request, Response
 
 from tierone.channels.mail import inbox
+from tierone.channels.mail.archive import archive_of
 from tierone.channels.mail.parsing.letters import attachment
 from tierone.channels.mail.received import Mail
 from tierone.domain.errors import Refused
@@ -21,7 +22,7 @@ from tierone.domain.records.mail import (
     Undelivered,
 )
 from tierone.domain.records.webhooks import SignedWebhook, Webhook, WebhookRequest
-from tierone.server.api.parameters import Cursor, Id, Limit
+from tierone.server.api.parameters import Address, Cursor, Id, Limit
 from tierone.server.middleware.auth import ADMIN, TheDesk
 from tierone.server.middleware.intake import TheIntake
 
@@ -76,16 +77,22 @@ async def release_mail(desk: TheDesk, intake: TheIntake, id: Id) -> MailReply:
 @router.get("/mail/{id}/original", **_DOWNLOAD)
 def download_original(desk: TheDesk, id: Id) -> Response:
     """The mail as it arrived."""
-    return _download("mail.eml", Mail(desk).original(id)[1])
+    return download("mail.eml", Mail(desk).original(id)[1])
 
 
 @router.get("/mail/{id}/attachments/{number}", **_DOWNLOAD)
 def download_attachment(desk: TheDesk, id: Id, number: Annotated[int, Path(ge=0)]) -> Response:
     """By its place in the mail's `attachments`, from 0."""
-    return _download(*attachment(Mail(desk).original(id)[1], number))
+    return download(*attachment(Mail(desk).original(id)[1], number))
 
 
-def _download(name: str, content: bytes) -> Response:
+@router.get("/customers/{email}/archive", **_DOWNLOAD)
+def archive_customer(desk: TheDesk, email: Address) -> Response:
+    """Everything held on a customer as a zip: their record, and each mail with its attachments."""
+    return download("customer.zip", archive_of(desk.customers.export(email), lambda key: Mail(desk).original(key)[1]))
+
+
+def download(name: str, content: bytes) -> Response:
     """Whatever it claims to be, no browser shows or runs it."""
     headers = {
         "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}",

@@ -15,7 +15,8 @@ from tierone.server.middleware.uploads import ingest_upload
 
 router = APIRouter(prefix="/v1")
 
-_FILES = {"type": "object", "properties": {"files": {"type": "array", "items": {"type": "string", "format": "binary"}}}}
+_BINARIES = {"type": "array", "items": {"type": "string", "format": "binary"}}
+_FILES = {"type": "object", "properties": {"files": _BINARIES, "folder": _BINARIES, "base_url": {"type": "string"}}}
 
 
 @router.get("/staff", tags=["staff"])
@@ -98,5 +99,8 @@ def get_trend(desk: TheDesk, days: Annotated[int, Query(ge=1, le=10_000)] = 30) 
     openapi_extra={"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FILES}}}},
 )
 async def upload_knowledge(desk: TheDesk, request: Request) -> Ingested:
-    """Load up to 200 files, of 50 MB in all, from the field `files`. One that cannot be read is named in `errors`."""
+    """Load up to 200 files or zips, of 50 MB in all, from the field `files`.
+
+    Those in the field `folder` keep the path in their names. A file that cannot be read is named in `errors`.
+    """
     return await ingest_upload(desk, request)

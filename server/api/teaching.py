@@ -27,6 +27,12 @@ def judge_review(desk: TheDesk, id: Id, judgement: Judgement) -> Review:
     return desk.teaching.judge(id, judgement)
 
 
+@router.delete("/reviews/{id}/verdict")
+def undo_review(desk: TheDesk, id: Id) -> Review:
+    """Undo its verdict, so that it waits for one again."""
+    return desk.verdicts.undo_review(id)
+
+
 @router.get("/proposals")
 def list_proposals(desk: TheDesk, cursor: Cursor = None, limit: Limit = PAGE_SIZE) -> Page[Proposal]:
     """Staff's answers that wait to become knowledge."""
@@ -41,6 +47,12 @@ def approve_proposal(desk: TheDesk, id: Id, approval: Approval | None = None) ->
 @router.post("/proposals/{id}/reject")
 def reject_proposal(desk: TheDesk, id: Id) -> Proposal:
     return desk.teaching.reject(id)
+
+
+@router.delete("/proposals/{id}/verdict")
+def undo_proposal(desk: TheDesk, id: Id) -> Proposal:
+    """Undo its approval or rejection. The source that it became is deleted."""
+    return desk.verdicts.undo_proposal(id)
 
 
 class FoundSection(Suggestion):

@@ -1,12 +1,13 @@
 """The queue."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
 from tierone.domain.fields import Name, Text
 from tierone.domain.pagination import PAGE_SIZE, Page
-from tierone.domain.records.tickets import Note, Resolution, Ticket, TicketChange, TicketStatus
+from tierone.domain.records.tickets import LastSeen, Note, Resolution, Ticket, TicketChange, TicketStatus
 from tierone.server.api.parameters import Cursor, Id, Limit
+from tierone.server.middleware.audit import describe_change
 from tierone.server.middleware.auth import Staff, TheDesk
 
 router = APIRouter(prefix="/v1/tickets", tags=["tickets"])
@@ -18,6 +19,7 @@ class Claim(BaseModel):
 
 class StaffReply(BaseModel):
     response: Text
+    last_seen: LastSeen = None
 
 
 class NewNote(BaseModel):
@@ -38,9 +40,11 @@ def get_ticket(desk: TheDesk, id: Id) -> Ticket:
 
 
 @router.patch("/{id}")
-def change_ticket(desk: TheDesk, id: Id, change: TicketChange) -> Ticket:
+def change_ticket(request: Request, desk: TheDesk, id: Id, change: TicketChange) -> Ticket:
     """Reassign it, or correct its category or priority."""
-    return desk.queue.change(id, change)
+    before, after = desk.queue.get(id), desk.queue.change(id, change)
+    describe_change(request, before, after, fields=set(TicketChange.model_fields))
+    return after
 
 
 @router.post("/{id}/claim")
@@ -50,8 +54,8 @@ def claim_ticket(desk: TheDesk, caller: Staff, id: Id, claim: Claim | None = Non
 
 @router.post("/{id}/reply")
 def reply_to_ticket(desk: TheDesk, caller: Staff, id: Id, reply: StaffReply) -> Ticket:
-    """The same words twice in a row are sent once."""
-    return desk.queue.reply(id, reply.response, caller.name)
+    """The same words twice in a row are sent once. With `last_seen`, a later message gives a 409."""
+    return desk.queue.reply(id, reply.response, caller.name, reply.last_seen)
 
 
 @router.post("/{id}/resolve")
@@ -63,6 +67,12 @@ def resolve_ticket(desk: TheDesk, caller: Staff, id: Id, resolution: Resolution)
 def hand_back_ticket(desk: TheDesk, id: Id) -> Ticket:
     """Close the ticket without resolving its issues, so that the agent answers again."""
     return desk.queue.hand_back(id)
+
+
+@router.delete("/{id}/verdict")
+def undo_ticket_verdict(desk: TheDesk, id: Id) -> Ticket:
+    """Withdraw what a resolved ticket taught, and its verdict on the draft. It stays resolved."""
+    return desk.verdicts.correct_ticket(id, None)
 
 
 @router.get("/{id}/notes")

@@ -52,6 +52,7 @@ def add_key(request: Request, desk: TheDesk, form: Typed) -> Response:
 
 @router.post("/keys/{id}/revoke")
 def revoke_key(request: Request, desk: TheDesk, id: Id) -> Response:
+    describe(request, name=next((key.name for key in desk.keys.all() if key.id == id), ""))
     desk.keys.revoke(id)
     return done(request, "/console/keys", "Revoked.")
 

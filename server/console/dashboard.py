@@ -7,12 +7,15 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Query, Request, Response
 
 from tierone.desk.charts import RED, Plot, as_svg
+from tierone.desk.desk import Desk
 from tierone.domain.fields import Name
 from tierone.domain.policy.controls import Automation
+from tierone.domain.records.changes import version_of
 from tierone.domain.records.views import Estimate
+from tierone.server.api.controls import pinned
 from tierone.server.api.parameters import Id
-from tierone.server.console.render import done, render
-from tierone.server.middleware.audit import describe
+from tierone.server.console.render import Typed, done, render, require_same
+from tierone.server.middleware.audit import describe_change
 from tierone.server.middleware.auth import ADMIN, TheDesk
 
 router = APIRouter(prefix="/console")
@@ -29,7 +32,9 @@ def dashboard_page(request: Request, desk: TheDesk, days: _Days = 30) -> Respons
         "console/dashboard.html",
         days=days,
         report=report,
-        review_days=(trend[0].end - trend[0].reviews_since).days,
+        gaps=desk.teaching.gaps(1),
+        steps=_steps(desk) if not desk.views.pulse().sample and not desk.views.has_served() else {},
+        version=version_of(desk.controls.automation()),
         trend=trend,
         thresholds=desk.controls.thresholds(),
         automation=desk.controls.automation(),
@@ -55,13 +60,14 @@ def dashboard_chart(desk: TheDesk, figure: Literal["automated", "wrong"], days: 
 def change_automation(
     request: Request,
     desk: TheDesk,
+    form: Typed,
     percent: Annotated[Decimal, Form(ge=Decimal("0.01"), lt=100)],
     everything: Annotated[bool, Form()] = False,
     draft_only: Annotated[list[Name] | None, Form()] = None,
 ) -> Response:
     change = Automation(max_wrong_rate=float(percent / 100), draft_only=everything or draft_only or False)
-    desk.controls.set_automation(change)
-    describe(request, **change.model_dump())
+    require_same(form, before := desk.controls.automation(), change)
+    describe_change(request, before, desk.controls.set_automation(change))
     return done(request, _PAGE, "Saved. It counts from the next message.")
 
 
@@ -69,6 +75,16 @@ def change_automation(
 def pin_threshold(
     request: Request, desk: TheDesk, category: Id, threshold: Annotated[int | None, Form()] = None
 ) -> Response:
-    desk.controls.pin(category, threshold)
-    describe(request, threshold=threshold or "learned")
+    pinned(request, desk, category, threshold)
     return done(request, _PAGE, "Pinned." if threshold else "It is learned again.")
+
+
+def _steps(desk: Desk) -> dict[str, bool]:
+    """Which of the steps to going live have been taken."""
+    settings = desk.settings
+    return {
+        "knowledge": bool(desk.knowledge.titles()),
+        "voice": bool(desk.controls.voice().company),
+        "staff": len(desk.staff.all()) > 1,
+        "channel": bool(settings.imap_url or settings.chat_sites),
+    }

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Request, Response
+from fastapi.responses import RedirectResponse
 
 from tierone.domain.conversation.issues import IssueStatus
 from tierone.domain.fields import normal_email
@@ -34,6 +35,11 @@ def queue_page(
     )
 
 
+@router.get("/tickets")
+def all_tickets() -> Response:
+    return RedirectResponse("/console?view=all")
+
+
 @router.get("/pulse")
 def get_pulse(desk: TheDesk) -> Pulse:
     return desk.views.pulse()
@@ -44,10 +50,10 @@ def issues_page(
     request: Request,
     desk: TheDesk,
     wanted: Annotated[Search, Depends()],
-    status: IssueStatus = "open",
+    status: IssueStatus | Literal["all"] = "open",
     cursor: Cursor = None,
 ) -> Response:
-    page = desk.views.issues(status, wanted, cursor)
+    page = desk.views.issues(None if status == "all" else status, wanted, cursor)
     return render(request, "console/issues.html", wanted=wanted, status_shown=status, page=page)
 
 
@@ -63,11 +69,13 @@ def search_list(
     request: Request, desk: TheDesk, which: Literal["queue", "issues", "customers"], form: Typed
 ) -> Response:
     """Addresses stay out of URLs, and so out of browsers' histories and proxies' logs: an id stands for one."""
-    wanted, words = {name: value for name, value in form.items() if name not in ("csrf", "q")}, []
+    wanted, words = {name: value for name, value in form.items() if name not in ("csrf", "q", "widen")}, []
     for word in form.get("q", "").split():
         with suppress(ValueError):
             wanted["customer"] = desk.views.id_of(normal_email(word.strip("<>,"))) or "unknown"
             continue
         words.append(word)
+    if "widen" in form and "q" in form:
+        wanted |= {name: "all" for name in ("view", "status") if name in wanted}
     query = urlencode(wanted | ({"q": " ".join(words)} if words else {}))
     return done(request, f"/console/{which}".removesuffix("/queue") + f"?{query}" * bool(query))

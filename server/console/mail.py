@@ -1,4 +1,4 @@
-"""The pages on mail: what is held, what could not be delivered, and the webhooks."""
+"""The pages on mail: what is held, and what could not be delivered."""
 
 from typing import get_args
 
@@ -9,10 +9,9 @@ from tierone.channels.mail.imap import mailbox_state
 from tierone.channels.mail.received import Mail
 from tierone.desk.desk import Desk
 from tierone.domain.records.mail import HoldKind
-from tierone.domain.records.webhooks import EVENTS, SignedWebhook, WebhookRequest
 from tierone.server.api.parameters import Cursor, Id
-from tierone.server.console.render import Typed, done, parsed, render
-from tierone.server.middleware.auth import ADMIN, TheDesk
+from tierone.server.console.render import done, render
+from tierone.server.middleware.auth import TheDesk
 from tierone.server.middleware.intake import TheIntake
 
 router = APIRouter(prefix="/console/mail")
@@ -59,27 +58,3 @@ def drop_delivery(request: Request, desk: TheDesk, id: Id) -> Response:
     """Never send it."""
     desk.deliveries.give_up(id)
     return done(request, "/console/mail/undelivered", "Dropped.")
-
-
-@router.get("/webhooks", dependencies=ADMIN)
-def webhooks(request: Request, desk: TheDesk) -> Response:
-    """Where the team's other systems listen."""
-    return _webhooks(request, desk, None)
-
-
-@router.post("/webhooks", dependencies=ADMIN)
-def add_webhook(request: Request, desk: TheDesk, typed: Typed) -> Response:
-    """Answers with the page itself, which is the only one that shows the secret."""
-    events = [event for event in EVENTS if event in typed] if typed.get("format") != "slack" else []
-    return _webhooks(request, desk, desk.webhooks.add(parsed(WebhookRequest, {**typed, "events": events})))
-
-
-@router.post("/webhooks/{id}/remove", dependencies=ADMIN)
-def remove_webhook(request: Request, desk: TheDesk, id: Id) -> Response:
-    """With all that it was still to be told."""
-    desk.webhooks.remove(id)
-    return done(request, "/console/mail/webhooks", "Removed.")
-
-
-def _webhooks(request: Request, desk: Desk, added: SignedWebhook | None) -> Response:
-    return _page(request, desk, "webhooks", hooks=desk.webhooks.all(), added=added, events=EVENTS)

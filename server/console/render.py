@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 from tierone.desk.desk import Desk
 from tierone.domain.errors import Refused
 from tierone.domain.fields import explain
+from tierone.domain.records.changes import changes, require_version
 from tierone.server.templating import html
 
 Record = TypeVar("Record", bound=BaseModel)
@@ -74,6 +75,13 @@ def parsed(record: type[Record], fields: Mapping[str, Any]) -> Record:
         return record.model_validate(fields)
     except ValidationError as error:
         raise Refused(explain(error)) from None
+
+
+def require_same(form: dict[str, str], current: BaseModel, edited: BaseModel) -> None:
+    """Refuses a form that was filled in from an older version of the record than the `current` one."""
+    if differences := list(changes(current.model_dump(mode="json"), edited.model_dump(mode="json"))):
+        cause = "Nothing was saved, because a colleague changed this meanwhile. Save again to make these changes:"
+        require_version(form.get("last_seen"), current, "\n".join([cause, *differences]))
 
 
 async def _named(request: Request) -> dict[str, dict[str, object]]:

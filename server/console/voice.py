@@ -7,8 +7,10 @@ from fastapi import APIRouter, Query, Request, Response
 
 from tierone.domain.conversation.notices import TEMPLATES, default_wording
 from tierone.domain.conversation.replies import as_letter
+from tierone.domain.records.changes import version_of
 from tierone.domain.settings.voice import Voice
-from tierone.server.console.render import Typed, done, parsed, render
+from tierone.server.console.render import Typed, done, parsed, render, require_same
+from tierone.server.middleware.audit import describe_change
 from tierone.server.middleware.auth import ADMIN, TheDesk
 
 router = APIRouter(prefix="/console/voice", dependencies=ADMIN)
@@ -33,6 +35,7 @@ def voice_page(request: Request, desk: TheDesk, language: _Language = "en") -> R
         request,
         "console/voice.html",
         voice=voice,
+        version=version_of(voice),
         language=language,
         languages={code: Locale(code).english_name for code in TEMPLATES},
         defaults={name: default_wording(name, known, voice.tone) for name in TEMPLATES["en"]},
@@ -47,7 +50,9 @@ def preview_voice(desk: TheDesk, form: Typed, language: _Language = "en") -> dic
 
 @router.post("")
 def set_voice(request: Request, desk: TheDesk, form: Typed, language: _Language = "en") -> Response:
-    desk.controls.set_voice(_edited(desk.controls.voice(), form, language))
+    edited = _edited(before := desk.controls.voice(), form, language)
+    require_same(form, before, edited)
+    describe_change(request, before, desk.controls.set_voice(edited))
     return done(request, f"/console/voice?language={language}", "Saved. It counts from the next message.")
 
 

@@ -4,9 +4,11 @@ from collections.abc import AsyncIterator
 
 from anyio import to_thread
 from fastapi import Depends, Request
+from pydantic import BaseModel
 
 from tierone.desk.desk import Desk
 from tierone.domain.fields import normal_email, storable
+from tierone.domain.records.changes import changes
 from tierone.domain.records.customers import customer_id
 from tierone.server.middleware.auth import READING, Staff, TheDesk
 
@@ -20,15 +22,12 @@ _UNRECORDED = {
     "remove_staff",
     "change_password",
 }
-_EXPORTS = {"export_customer", "get_conversation"}
+_EXPORTS = {"export_customer", "archive_customer", "get_conversation"}
 # From an API key these are the customers' own traffic, which would bury what staff did.
 _TRAFFIC = {"/v1/mail", "/v1/interactions", "/escalate/{email}", "/v1/issues/{id}/feedback"}
 # Fields of a JSON body that are worth keeping, and hold no customer's words.
 _QUOTED = {
-    "pin_threshold": ["threshold"],
-    "change_automation": ["max_wrong_rate", "draft_only"],
     "add_key": ["name", "scope"],
-    "change_ticket": ["assignee", "category", "priority"],
     "judge_review": ["correct"],
     "set_outcome": ["outcome"],
 }
@@ -37,6 +36,19 @@ _QUOTED = {
 def describe(request: Request, *, subject: str = "", **details: object) -> None:
     """For a route whose name and path do not say it all. Give it no customer's address or words."""
     request.state.audit = {"subject": subject, "detail": _listed(details)}
+
+
+def describe_change(
+    request: Request,
+    before: BaseModel | None,
+    after: BaseModel | None,
+    *,
+    subject: str = "",
+    fields: set[str] | None = None,
+) -> None:
+    """Says what changed, from what to what."""
+    old, new = (one.model_dump(mode="json", include=fields) if one else {} for one in (before, after))
+    request.state.audit = {"subject": subject, "detail": str(storable("; ".join(changes(old, new))))[:1_000]}
 
 
 async def _audited(request: Request, desk: TheDesk, caller: Staff) -> AsyncIterator[None]:

@@ -4,7 +4,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
-from tierone.domain.errors import Conflict, NotFound, Overtaken, TieroneError, Unavailable
+from tierone.domain.errors import Conflict, NotFound, Outdated, Overtaken, TieroneError, Unavailable
 from tierone.domain.fields import storable
 
 RETRY_SECONDS = 5
@@ -25,7 +25,10 @@ def refusal(status: int, cause: str) -> JSONResponse:
 def add_refusals(app: FastAPI) -> None:
     @app.exception_handler(TieroneError)
     async def refused(_: Request, error: TieroneError) -> JSONResponse:
-        return refusal(status_of(error), str(error))
+        response = refusal(status_of(error), str(error))
+        if isinstance(error, Outdated):
+            response.headers["X-Last-Seen"] = error.latest
+        return response
 
     @app.exception_handler(Overtaken)
     async def overtaken(*_: object) -> JSONResponse:

@@ -9,7 +9,7 @@ const keptKeys = () => Object.keys(localStorage).filter((key) => key.startsWith(
 function refuse(form, cause) {
   const notice = Object.assign(document.createElement("p"), { className: "notice bad text refusal", textContent: cause });
   notice.setAttribute("role", "alert");
-  form.append(notice);
+  (form.querySelector(".actions") ?? form).append(notice);
   notice.scrollIntoView({ block: "nearest" });
 }
 
@@ -20,8 +20,13 @@ async function send(form, button) {
   const headers = { Accept: "application/json", "X-CSRF-Token": fields.get("csrf") };
   const response = await fetch(address, { method: "POST", body, headers });
   const answer = response.redirected ? { location: response.url } : await response.json();
-  if (!response.ok) return refuse(form, answer.detail);
-  for (const field of form.querySelectorAll("[data-keep]")) localStorage.removeItem(keyOf(field));
+  if (!response.ok) {
+    const seen = response.headers.get("X-Last-Seen");
+    if (seen) form.elements.last_seen.value = seen;
+    if (seen) form.dispatchEvent(new CustomEvent("outdated", { bubbles: true, detail: seen }));
+    return refuse(form, answer.detail);
+  }
+  for (const field of button?.matches("[data-keeps]") ? [] : form.querySelectorAll("[data-keep]")) localStorage.removeItem(keyOf(field));
   if ("signOut" in form.dataset) keptKeys().forEach((key) => localStorage.removeItem(key));
   form.dispatchEvent(new Event("sent", { bubbles: true }));
   const target = new URL(answer.location, location.href);
@@ -36,7 +41,9 @@ async function send(form, button) {
 
 document.addEventListener("submit", async (event) => {
   const form = event.target;
-  const question = event.submitter?.dataset.confirm;
+  const typed = form.elements.response?.value.trim();
+  const isOwn = typed && typed !== form.elements.response.defaultValue.trim();
+  const question = event.submitter?.dataset.confirm ?? (isOwn && event.submitter?.dataset.confirmTyped);
   if (form.ariaBusy === "true" || (question && !confirm(question))) return event.preventDefault();
   if (form.method !== "post" || "plain" in form.dataset) return;
   event.preventDefault();
@@ -49,8 +56,16 @@ document.addEventListener("submit", async (event) => {
 // A page that comes back from the browser's history must not stay locked.
 addEventListener("pageshow", () => document.querySelectorAll("form[aria-busy]").forEach((form) => (form.ariaBusy = null)));
 
+// A page that a form was answered with would send that form again when it is reloaded.
+history.replaceState(null, "", location.href);
+
+// An arrow key changes a closed select at once, so only a choice with the pointer applies a filter.
+let byKey = false;
+addEventListener("keydown", () => (byKey = true), true);
+addEventListener("pointerdown", () => (byKey = false), true);
 document.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-submits]")) target.form.requestSubmit();
+  if (target.matches("[data-filters]") && !byKey) target.form.requestSubmit();
+  target.form?.classList.add("changed");
 });
 
 document.addEventListener("input", ({ target }) => {

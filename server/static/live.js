@@ -5,27 +5,37 @@ const EVERY_MS = 3000;
 const toasts = document.getElementById("toasts");
 const title = document.title;
 const parts = [...document.querySelectorAll("[data-live]")];
-const served = new Map(parts.map((part) => [part.id, part.innerHTML]));
 const urgent = new Set((sessionStorage.getItem("tierone:urgent") ?? document.body.dataset.urgent).split(" "));
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 let trouble = null;
 
-function replace(part, fresh) {
-  const focused = part.contains(document.activeElement) ? document.activeElement : null;
-  const inUse = focused?.matches("select, input, textarea") || getSelection().containsNode(part, true) && !getSelection().isCollapsed;
-  if (!fresh || served.get(part.id) === fresh.innerHTML || inUse) return;
-  served.set(part.id, fresh.innerHTML);
-  const open = [...part.querySelectorAll("details[open]")].map((details) => details.id);
-  part.replaceChildren(...fresh.childNodes);
-  for (const id of open) document.getElementById(id)?.setAttribute("open", "");
-  document.getElementById(focused?.id)?.focus({ preventScroll: true });
+// Only what differs is touched, so that a selection, the focus and an opened `details` survive an update.
+function update(node, fresh) {
+  if (node.isEqualNode(fresh) || node.matches?.("form.changed")) return;
+  if (node.nodeType !== Node.ELEMENT_NODE) return void (node.nodeValue = fresh.nodeValue);
+  for (const name of node.getAttributeNames()) if (name !== "open" && !fresh.hasAttribute(name)) node.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+  const unused = new Set([...node.childNodes].filter((child) => !child.matches?.(".refusal")));
+  const pairs = [...fresh.childNodes].map((wanted) => {
+    const held = [...unused].find((child) => child.nodeName === wanted.nodeName && child.id === wanted.id);
+    unused.delete(held);
+    return [held ?? wanted, wanted];
+  });
+  unused.forEach((child) => child.remove());
+  let place = node.firstChild;
+  for (const [child, wanted] of pairs) {
+    if (child === place) place = place.nextSibling;
+    else node.insertBefore(child, place);
+    if (child !== wanted) update(child, wanted);
+  }
 }
 
 async function refresh() {
   const response = await fetch(location.href, { headers: { "X-Refresh": "1" } });
   if (!response.ok) return;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  for (const part of parts) replace(part, page.getElementById(part.id));
+  for (const part of parts) update(part, page.getElementById(part.id) ?? part);
+  document.dispatchEvent(new Event("refreshed"));
 }
 
 function alertOn(ticket) {
@@ -45,7 +55,7 @@ function alertOn(ticket) {
 }
 
 function show(pulse) {
-  const counts = { queue: pulse.tickets, teaching: pulse.reviews + pulse.proposals, mail: pulse.mail };
+  const counts = { queue: pulse.tickets, teaching: pulse.reviews + pulse.proposals + pulse.disputed, mail: pulse.mail };
   for (const count of document.querySelectorAll("[data-count]")) count.textContent = counts[count.dataset.count] || "";
   const fresh = pulse.urgent.filter((ticket) => !urgent.has(ticket));
   fresh.forEach((ticket) => urgent.add(ticket));
@@ -86,5 +96,6 @@ for (const tabs of document.querySelectorAll(".tabs")) {
   const current = tabs.querySelector("[aria-current]")?.getBoundingClientRect();
   if (current?.right > innerWidth) tabs.scrollBy(current.right - innerWidth + 40, 0);
 }
+document.addEventListener("outdated", refresh);
 setTimeout(() => toasts.querySelector("[data-fades]")?.remove(), 4000);
 setTimeout(beat, EVERY_MS);

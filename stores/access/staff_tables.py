@@ -32,6 +32,16 @@ class SessionRow(Base):
     member: Mapped[StaffRow] = relationship(lazy="joined", innerjoin=True)
 
 
+class ViewerRow(Base):
+    """When a member of staff last had an issue's page before them."""
+
+    __tablename__ = "viewers"
+
+    issue_id: Mapped[str] = mapped_column(ForeignKey("issues.id", ondelete="CASCADE"), primary_key=True)
+    staff_id: Mapped[str] = mapped_column(ForeignKey("staff.id", ondelete="CASCADE"), primary_key=True)
+    seen_at: Mapped[datetime]
+
+
 class AuditRow(Base):
     __tablename__ = "audit"
 

@@ -4,15 +4,26 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, delete, exists, select
+from sqlalchemy import Column, ColumnElement, Select, delete, exists, func, select
 
+from tierone.domain.records.history import Extent
 from tierone.stores.delivery import outbox
 from tierone.stores.learning import patterns
 from tierone.stores.mail import mails
+from tierone.stores.mail.mail_tables import MailRow
 from tierone.stores.sql import shared
 from tierone.stores.sql.all_tables import METADATA
 from tierone.stores.sql.database import Transaction
-from tierone.stores.sql.tables import CustomerRow, DecisionRow, ExampleRow, IssueRow, MessageRow, SourceRow, TurnRow
+from tierone.stores.sql.tables import (
+    CustomerRow,
+    DecisionRow,
+    ExampleRow,
+    IssueRow,
+    MessageRow,
+    ProposalRow,
+    SourceRow,
+    TurnRow,
+)
 
 BankOf = Callable[[str], str] | None
 """Names a customer's bank, where Hindsight is in use."""
@@ -20,13 +31,43 @@ BankOf = Callable[[str], str] | None
 
 def erase(session: Transaction, email: str, customer_ids: Sequence[str], bank_of: BankOf) -> int:
     """Gives the number of rows that held the address."""
+    _remove_records(session, customer_ids, bank_of)
+    deletions = (delete(column.table).where(column == email) for column in _columns("address"))
+    mentions = mails.erase_mentions(session, email)
+    return mentions + sum(session.connection().execute(deletion).rowcount for deletion in deletions)
+
+
+def erase_visitor(session: Transaction, visitor: CustomerRow, bank_of: BankOf) -> None:
+    """Where nobody else has the address, all that names it goes too."""
+    if not session.scalar(select(exists().where(CustomerRow.email == visitor.email, CustomerRow.id != visitor.id))):
+        erase(session, visitor.email, [visitor.id], bank_of)
+        return
+    _remove_records(session, [visitor.id], bank_of)
+    session.execute(delete(CustomerRow).where(CustomerRow.id == visitor.id))
+
+
+def extent(session: Transaction, row: CustomerRow) -> Extent:
+    owners = select(CustomerRow.id).where(CustomerRow.email == row.email if row.verified else CustomerRow.id == row.id)
+    issues = select(IssueRow.id).where(IssueRow.customer_id.in_(owners))
+    messages = select(MessageRow.id).where(MessageRow.customer_id.in_(owners))
+    queries: dict[str, Select[Any]] = {
+        "issues": issues,
+        "messages": messages,
+        "mails": select(MailRow.id).where(MailRow.message_id.in_(messages)),
+        "unverified_conversations": owners.where(CustomerRow.id != row.id, CustomerRow.linked_to.is_(None)),
+        "approved_answers": select(SourceRow.id).where(
+            SourceRow.id.in_(select(ProposalRow.source_id).where(ProposalRow.issue_id.in_(issues)))
+        ),
+    }
+    counts = {name: session.scalar(select(func.count()).select_from(one.subquery())) for name, one in queries.items()}
+    return Extent.model_validate(counts)
+
+
+def _remove_records(session: Transaction, customer_ids: Sequence[str], bank_of: BankOf) -> None:
     _remove_issues(session, IssueRow.customer_id.in_(customer_ids))
     for bank in map(bank_of, customer_ids) if bank_of else []:
         _remove_decisions(session, DecisionRow.pseudonym == bank)
         outbox.publish(session, "memory.erased", bank)
-    deletions = (delete(column.table).where(column == email) for column in _columns("address"))
-    mentions = mails.erase_mentions(session, email)
-    return mentions + sum(session.connection().execute(deletion).rowcount for deletion in deletions)
 
 
 def with_expired(session: Transaction, before: datetime, limit: int) -> list[str]:

@@ -5,13 +5,15 @@ from datetime import datetime
 from sqlalchemy import bindparam, func, select
 
 from tierone.domain.conversation.turn import Incoming, Line
+from tierone.domain.errors import Outdated, Refused
+from tierone.domain.policy.hand_off_note import clip
 from tierone.domain.records.customers import Message, Role, new_id
 from tierone.stores.delivery import outbox
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import MessageRow, TurnRow
 
 WINDOW = 20
-_LINE_LENGTH = 4_000
+_LINE_LENGTH, _TOLD = 4_000, 10
 _LATEST = (
     select(MessageRow.seq)
     .where(MessageRow.customer_id == bindparam("owner"))
@@ -81,6 +83,10 @@ def of_issue(session: Transaction, issue_id: str, role: Role) -> list[MessageRow
     return list(session.scalars(query.order_by(MessageRow.seq)))
 
 
+def ids_on(session: Transaction, issue_id: str) -> list[str]:
+    return list(session.scalars(select(MessageRow.id).where(MessageRow.issue_id == issue_id)))
+
+
 def answers_on(session: Transaction, issue_id: str) -> list[MessageRow]:
     """Gives what staff wrote on the issue and what the agent answered, without its notices."""
     answered = (
@@ -92,6 +98,20 @@ def answers_on(session: Transaction, issue_id: str) -> list[MessageRow]:
     return list(
         session.scalars(select(MessageRow).where(MessageRow.issue_id == issue_id, is_answer).order_by(MessageRow.seq))
     )
+
+
+def require_seen(session: Transaction, customer_id: str, last_seen: str | None, sending: str | None, by: str) -> None:
+    """Any later message of the conversation counts, on whatever issue, but for the first try of this very reply."""
+    if last_seen is None:
+        return
+    if not (seen := find(session, last_seen)) or seen.customer_id != customer_id:
+        raise Refused(f"last_seen: this conversation has no message {last_seen}.")
+    query = select(MessageRow).where(MessageRow.customer_id == customer_id, MessageRow.seq > seen.seq)
+    later = session.scalars(query.order_by(MessageRow.seq.desc()).limit(_TOLD)).all()
+    if unseen := [row for row in reversed(later) if (row.role, row.author, row.text) != ("staff", by, sending)]:
+        names = {"customer": "The customer", "agent": "Tierone"}
+        lines = [f"{names.get(row.role, row.author)}: “{clip(row.text, 400)}”" for row in unseen]
+        raise Outdated("\n".join(["Nothing was done, because this came in meanwhile.", *lines]), later[0].id)
 
 
 def last_seq(session: Transaction, issue_id: str) -> int:

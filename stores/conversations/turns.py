@@ -37,6 +37,7 @@ def accept(
         known = select(TurnRow).where(TurnRow.customer_id == customer.id, TurnRow.external_id == inquiry.message_id)
         if first := session.scalar(known):
             return first
+    customer.mail_name = sender_name or customer.mail_name
     message = messages.add(
         session,
         customer.id,

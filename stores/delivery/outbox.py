@@ -46,27 +46,33 @@ def lanes(session: Transaction, destination: str) -> list[str]:
 
 def waiting(session: Transaction, destination: str, limit: int, *, due_only: bool) -> list[OutboxRow]:
     query = select(OutboxRow).where(OutboxRow.state == "due", OutboxRow.destination == destination)
-    query = query.where(OutboxRow.due_at <= session.now) if due_only else query
-    return list(session.scalars(query.order_by(OutboxRow.seq).limit(limit)))
+    # What an outage held up goes before anything newer.
+    query = query.where((OutboxRow.due_at <= session.now) | OutboxRow.in_outage) if due_only else query
+    entries = list(session.scalars(query.order_by(OutboxRow.seq).limit(limit)))
+    is_time = session.scalar(query.where(OutboxRow.due_at <= session.now).limit(1)) if due_only else None
+    return entries if is_time or (entries and entries[0].due_at <= session.now) else []
 
 
 def delivered(session: Transaction, entry: OutboxRow) -> None:
     session.execute(delete(OutboxRow).where(OutboxRow.seq == entry.seq))
 
 
-def failed(session: Transaction, entry: OutboxRow, error: str, *, for_good: bool) -> None:
+def failed(session: Transaction, entry: OutboxRow, error: str, *, for_good: bool, outage: bool = False) -> None:
+    """In an outage, all that is due in its lane waits with it."""
     pause = timedelta(seconds=min(2 ** min(entry.attempts, 16), _LONGEST_PAUSE))
-    session.execute(
-        update(OutboxRow)
-        .where(OutboxRow.seq == entry.seq)
-        .values(
-            attempts=entry.attempts + 1, error=error, due_at=session.now + pause, state="failed" if for_good else "due"
+    waits = {"error": error, "due_at": session.now + pause, "in_outage": outage}
+    if outage:
+        lane = (OutboxRow.state == "due") & (OutboxRow.destination == entry.destination)
+        session.execute(
+            update(OutboxRow).where(lane, (OutboxRow.due_at <= session.now) | OutboxRow.in_outage).values(waits)
         )
-    )
+    tried = {"attempts": entry.attempts + 1, "state": "failed" if for_good else "due"}
+    session.execute(update(OutboxRow).where(OutboxRow.seq == entry.seq).values(waits | tried))
 
 
 def postpone(session: Transaction, entry: OutboxRow, until: datetime) -> None:
-    session.execute(update(OutboxRow).where(OutboxRow.seq == entry.seq).values(due_at=until, state="due"))
+    waits = {"due_at": until, "state": "due", "in_outage": False}
+    session.execute(update(OutboxRow).where(OutboxRow.seq == entry.seq).values(waits))
 
 
 def clear(session: Transaction) -> None:

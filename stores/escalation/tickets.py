@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import selectinload
@@ -21,7 +22,7 @@ from tierone.domain.settings.rule_settings import Rules
 from tierone.stores.conversations import customers
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.paging import page
-from tierone.stores.sql.tables import TicketRow
+from tierone.stores.sql.tables import IssueRow, TicketRow
 
 _BAND = 10**17
 _NEAREST = 4
@@ -33,6 +34,12 @@ _LAST_ANSWERED = (
     .limit(20)
 )
 _PLACE_IN_QUEUE = select(func.count()).where(TicketRow.status == "pending", TicketRow.position <= bindparam("position"))
+
+
+class Unanswered(NamedTuple):
+    question: str
+    issue_id: str
+    asked_at: datetime
 
 
 def ticket_of(row: TicketRow) -> Ticket:
@@ -137,18 +144,19 @@ def assign(row: TicketRow, assignee: str | None) -> None:
     move(row, "waiting" if row.status == "waiting" else "assigned" if assignee else "pending")
 
 
-def without_source(session: Transaction, limit: int) -> list[str]:
+def without_source(session: Transaction, limit: int) -> list[Unanswered]:
     """The questions of the latest open tickets for which nothing at all was found."""
-    query = select(TicketRow.inquiry, TicketRow.intent).where(
+    query = select(TicketRow.inquiry, TicketRow.issue_id, TicketRow.created_at, TicketRow.intent).where(
         TicketRow.is_open() | (TicketRow.status == "joined"),
         TicketRow.draft.is_(None),
         TicketRow.reasons.contains("cannot_handle"),
     )
+    query = query.join(IssueRow, IssueRow.id == TicketRow.issue_id).where(IssueRow.answered_by.is_(None))
     rows = session.execute(query.order_by(TicketRow.seq.desc()).limit(limit))
-    asked = ((text, Intent.model_validate(intent)) for text, intent in rows if intent)
-    return [
-        text[:2_000] for text, intent in asked if intent.has_subject and not intent.says("needs_action", "own_record")
-    ]
+    asked = (
+        (Unanswered(text[:2_000], key, at), Intent.model_validate(intent)) for text, key, at, intent in rows if intent
+    )
+    return [one for one, intent in asked if intent.has_subject and not intent.says("needs_action", "own_record")]
 
 
 def customer_wrote(row: TicketRow, priority: Priority, reasons: Sequence[str]) -> None:

@@ -14,7 +14,7 @@ from tierone.stores.conversations import customers, issues, messages
 from tierone.stores.escalation import tickets
 from tierone.stores.knowledge import sources
 from tierone.stores.sql.database import Transaction
-from tierone.stores.sql.tables import CustomerRow, IssueRow, ReviewRow, SourceRow, TicketRow
+from tierone.stores.sql.tables import CustomerRow, IssueRow, MessageRow, ReviewRow, SourceRow, TicketRow
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,8 @@ class LessonInputs:
     miscategorised: bool
     source_titles: list[str]
     personal: set[str]
-    """The customer's names and order numbers."""
+    """The customer's names and order numbers, and the names of the staff who wrote."""
+    answered_by: str | None
 
 
 def read_inputs(session: Transaction, issue_id: str) -> LessonInputs:
@@ -53,7 +54,8 @@ def read_inputs(session: Transaction, issue_id: str) -> LessonInputs:
         issue.category,
         bool(ticket and ticket.miscategorised),
         list(session.scalars(titles)),
-        _personal(session.get_one(CustomerRow, row.customer_id), issue),
+        _personal(session.get_one(CustomerRow, row.customer_id), issue, messages.of_issue(session, issue_id, "staff")),
+        row.answered_by,
     )
 
 
@@ -97,9 +99,10 @@ def _add_resolution(session: Transaction, handling: Handling, ticket: TicketRow)
     handling.sections += [(handling.question, key) for key in sections]
 
 
-def _personal(customer: CustomerRow, issue: Issue) -> set[str]:
+def _personal(customer: CustomerRow, issue: Issue, replies: list[MessageRow]) -> set[str]:
     profile = customers.profile_of(customer)
-    names = re.findall(r"[^\W\d_]{3,}", f"{customer.email.partition('@')[0]} {(profile and profile.name) or ''}")
+    called = [customer.email.partition("@")[0], profile.name if profile else None, customer.mail_name]
+    names = re.findall(r"[^\W\d_]{3,}", " ".join(filter(None, [*called, *(one.author for one in replies)])))
     return {
         *names,
         *issue.order_ids,

@@ -1,19 +1,20 @@
 """What has been learned from each issue: examples and proposals."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import func, select
 
+from tierone.domain.conversation.drafts import Draft
 from tierone.domain.errors import NotFound
 from tierone.domain.learning.lessons import Lesson
-from tierone.domain.learning.teaching import Proposal
+from tierone.domain.learning.teaching import Dispute, Proposal, ProposalStatus, Taught
 from tierone.domain.pagination import Page
 from tierone.stores.knowledge import sources
 from tierone.stores.sql import shared
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.paging import page
-from tierone.stores.sql.tables import CustomerRow, ExampleRow, IssueRow, ProposalRow, SourceRow
+from tierone.stores.sql.tables import CustomerRow, ExampleRow, IssueRow, ProposalRow, ReviewRow, SourceRow, TicketRow
 
 
 class Example(NamedTuple):
@@ -60,10 +61,59 @@ def proposals_of(session: Transaction, issue_id: str) -> list[ProposalRow]:
     return list(session.scalars(select(ProposalRow).where(ProposalRow.issue_id == issue_id)))
 
 
-def withdraw(session: Transaction, row: ProposalRow) -> None:
+def withdraw(session: Transaction, row: ProposalRow, status: ProposalStatus) -> None:
     if row.status == "approved" and row.source_id:
         sources.remove(session, [row.source_id])
-    row.status = "withdrawn"
+    row.status, row.source_id, row.decided_at = status, None, None if status == "pending" else session.now
+
+
+def decided_proposals(session: Transaction, limit: int) -> list[Proposal]:
+    """The latest first."""
+    query = select(ProposalRow).where(ProposalRow.decided_at.is_not(None)).order_by(ProposalRow.decided_at.desc())
+    return [proposal_of(row) for row in session.scalars(query.limit(limit))]
+
+
+def taught_by(ticket: TicketRow) -> Taught | None:
+    """Nothing, for one that was handed back or whose verdict was undone."""
+    named = [part.source_ids for part in [ticket, *ticket.joined] if part.source_ids is not None]
+    source_ids = [key for own in named for key in own] if named else None
+    if ticket.successful is None:
+        return None
+    return Taught(successful=ticket.successful, source_ids=source_ids, draft_correct=ticket.draft_correct)
+
+
+def were_given_by_staff(session: Transaction, issue_id: str) -> bool:
+    """Whether staff approved an answer from this issue, or named what answers it."""
+    return bool(_given_by_staff(session, issue_id))
+
+
+def disputes(session: Transaction, limit: int) -> list[Dispute]:
+    """The oldest first."""
+    query = select(IssueRow).where(IssueRow.disputed_at.is_not(None)).order_by(IssueRow.disputed_at).limit(limit)
+    return [
+        Dispute(
+            issue_id=row.id,
+            question=row.question,
+            comment=row.comment,
+            source_ids=_given_by_staff(session, row.id),
+            disputed_at=row.disputed_at,
+        )
+        for row in session.scalars(query).all()
+    ]
+
+
+def _given_by_staff(session: Transaction, issue_id: str) -> list[str]:
+    approved = [row.source_id for row in proposals_of(session, issue_id) if row.status == "approved" and row.source_id]
+    named = [*session.scalars(select(TicketRow.source_ids).filter_by(issue_id=issue_id, successful=True))]
+    for review in session.scalars(select(ReviewRow).filter_by(issue_id=issue_id, correct=True)):
+        named.append(review.source_ids or [*filter(None, [Draft.model_validate(review.draft).source_id])])
+    return list(dict.fromkeys([*approved, *(key for own in named for key in own or [])]))
+
+
+def issues_with_gap(session: Transaction, texts: Collection[str]) -> list[str]:
+    """Gives the ids of the issues whose questions are among these, and are taught as unanswered."""
+    query = select(ExampleRow.issue_id).where(ExampleRow.kind == "gap", ExampleRow.text.in_(texts))
+    return list(session.scalars(query))
 
 
 def proposal_of(row: ProposalRow) -> Proposal:

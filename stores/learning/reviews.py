@@ -44,3 +44,13 @@ def review_of(row: ReviewRow) -> Review:
 def waiting(session: Transaction, cursor: str | None, limit: int) -> Page[Review]:
     unjudged = select(ReviewRow).where(ReviewRow.correct.is_(None))
     return page(session, unjudged, [ReviewRow.seq], review_of, cursor, limit)
+
+
+def judged(session: Transaction, limit: int) -> list[Review]:
+    """The latest verdicts first."""
+    query = select(ReviewRow).where(ReviewRow.judged_at.is_not(None)).order_by(ReviewRow.judged_at.desc())
+    return [review_of(row) for row in session.scalars(query.limit(limit))]
+
+
+def of_issue(session: Transaction, issue_id: str) -> list[ReviewRow]:
+    return list(session.scalars(select(ReviewRow).where(ReviewRow.issue_id == issue_id).order_by(ReviewRow.seq)))

@@ -26,11 +26,14 @@ class MailRow(Base):
     about_id: Mapped[OfMessage | None]
     """The reply that a held mail bounces or answers."""
     sender: Mapped[OfAddress | None]
+    sender_name: Mapped[str | None]
     verified: Mapped[bool]
     conversation_id: Mapped[str | None]
     """That of an unverified sender."""
     header_id: Mapped[str | None] = mapped_column(index=True)
     thread: Mapped[list[str]]
+    root_id: Mapped[str | None] = mapped_column(index=True)
+    """The Message-ID that its thread began with, whoever wrote that."""
     subject: Mapped[str]
     text: Mapped[str]
     attachments: Mapped[list[Json]] = mapped_column(JSON)
@@ -80,6 +83,7 @@ class SentRow(Base):
     conversation_id: Mapped[str | None]
     refusal: Mapped[str | None]
     """The server's own words, which can quote the address and so stay out of the outbox."""
+    dropped_at: Mapped[datetime | None]
 
 
 class MailboxRow(Base):

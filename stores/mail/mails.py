@@ -10,14 +10,14 @@ from tierone.domain.errors import NotFound
 from tierone.domain.fields import MAX_TEXT_LENGTH
 from tierone.domain.pagination import Page
 from tierone.domain.records.customers import new_id
-from tierone.domain.records.mail import Hold, HoldKind, KeptMail, Letter
+from tierone.domain.records.mail import Hold, HoldKind, KeptMail, Letter, RelatedMail
 from tierone.stores.mail.mail_tables import MailRow, MarkRow, MentionRow, OriginalRow, SentRow
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.paging import page
 from tierone.stores.sql.shared import insert
 from tierone.stores.sql.tables import CustomerRow, MessageRow, TurnRow
 
-_END_OF_TIME = 10**17
+_END_OF_TIME, _RELATED = 10**17, 20
 
 
 @dataclass(frozen=True)
@@ -52,9 +52,11 @@ def add(session: Transaction, letter: Letter, raw: bytes) -> MailRow:
         id=new_id(),
         digest=letter.digest,
         sender=letter.sender,
+        sender_name=letter.sender_name,
         verified=letter.verified,
         header_id=letter.header_id,
         thread=letter.references,
+        root_id=_root_of(session, letter),
         subject=letter.subject,
         text=letter.text[:MAX_TEXT_LENGTH],
         attachments=[one.model_dump() for one in letter.attachments],
@@ -65,6 +67,24 @@ def add(session: Transaction, letter: Letter, raw: bytes) -> MailRow:
     session.flush()
     session.add(OriginalRow(mail_id=row.id, raw=raw))
     return row
+
+
+def _root_of(session: Transaction, letter: Letter) -> str | None:
+    if not letter.references:
+        return letter.header_id
+    known = select(MailRow.root_id).where(MailRow.header_id.in_(letter.references), MailRow.root_id.is_not(None))
+    return session.scalar(known.limit(1)) or letter.references[0]
+
+
+def related(session: Transaction, issue_id: str) -> list[RelatedMail]:
+    """Mail of the same threads that is on another issue, or was only copied to the team."""
+    own = of_issue(session, issue_id, held=False)
+    roots = {key for row in own for key in (row.root_id, row.header_id) if key}
+    query = select(MailRow, MessageRow.issue_id).outerjoin(MessageRow, MessageRow.id == MailRow.message_id)
+    query = query.where(MailRow.root_id.in_(roots) | MailRow.header_id.in_(roots))
+    query = query.where((MailRow.held == "copied") | (MailRow.held.is_(None) & (MessageRow.issue_id != issue_id)))
+    found = session.execute(query.order_by(MailRow.seq).limit(_RELATED)).all() if roots else ()
+    return [RelatedMail(**dict(kept_of(row)), issue_id=key) for row, key in found]
 
 
 def hold(session: Transaction, row: MailRow, why: Hold, mentions: Sequence[str]) -> None:
@@ -121,7 +141,7 @@ def of_customer(session: Transaction, customer: CustomerRow) -> list[MailRow]:
 def count_troubled(session: Transaction, since: datetime) -> int:
     """Held mail that a person may be behind, unlike a robot's answer or a list's."""
     recent = MailRow.held.is_not(None) & (MailRow.position < _position(since))
-    return session.scalar(select(func.count()).where(recent, MailRow.held.not_in(["automatic", "list"]))) or 0
+    return session.scalar(select(func.count()).where(recent, MailRow.held.not_in(["automatic", "list", "spam"]))) or 0
 
 
 def _position(moment: datetime) -> int:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any
+from typing import Any, get_args
 
 from sqlalchemy import ColumnElement, Text, cast, func, select
 from sqlalchemy.orm import Mapped, selectinload
@@ -14,6 +14,7 @@ from tierone.domain.errors import NotFound
 from tierone.domain.learning.teaching import Feedback
 from tierone.domain.pagination import Page
 from tierone.domain.records.customers import Message
+from tierone.domain.records.staff import Member
 from tierone.domain.records.views import (
     CaseView,
     CustomerView,
@@ -27,19 +28,30 @@ from tierone.domain.records.views import (
     Writer,
 )
 from tierone.domain.settings.rule_settings import Rules
+from tierone.stores.access import viewers
 from tierone.stores.conversations import customers, issues
 from tierone.stores.delivery import undelivered
 from tierone.stores.escalation import notes, tickets
+from tierone.stores.learning import lessons
 from tierone.stores.mail import mails
 from tierone.stores.reporting import trends
 from tierone.stores.sql import shared
 from tierone.stores.sql.database import Database, Transaction
 from tierone.stores.sql.listing import each_word, holds, listed
-from tierone.stores.sql.tables import CustomerRow, IssueRow, MessageRow, ProposalRow, ReviewRow, TicketRow, TurnRow
+from tierone.stores.sql.tables import (
+    CustomerRow,
+    IssueRow,
+    MessageRow,
+    NoteRow,
+    ProposalRow,
+    ReviewRow,
+    TicketRow,
+    TurnRow,
+)
 
 LISTED = 50
 
-_MESSAGES, _URGENT = 150, 20
+_MESSAGES, _URGENT, _TRIAL_TURNS = 150, 20, 20
 _MAIL_COUNTED = timedelta(days=3)
 _TICKET_ID = re.compile(r"(?=\d*[a-f-])[0-9a-f]{8}[0-9a-f-]*")
 _NEEDS_STAFF = ["pending", "assigned"]
@@ -65,6 +77,7 @@ class Views:
                 tickets=_count(session, needing),
                 reviews=_count(session, ReviewRow.correct.is_(None)),
                 proposals=_count(session, ProposalRow.status == "pending"),
+                disputed=_count(session, IssueRow.disputed_at.is_not(None)),
                 mail=mails.count_troubled(session, session.now - _MAIL_COUNTED) + undelivered.count(session),
                 urgent=urgent[-_URGENT:],
                 sample=bool(shared.get(session, "sample")),
@@ -82,7 +95,7 @@ class Views:
             TicketRow.position, TicketRow.seq
         )
         with self._db.read() as session:
-            found = _found(session, wanted, TicketRow.customer_id, TicketRow.inquiry, TicketRow.response)
+            found = _found(session, wanted, TicketRow.customer_id, TicketRow.issue_id, TicketRow.inquiry)
             if _TICKET_ID.fullmatch(wanted.q):
                 found = [TicketRow.id.between(wanted.q, f"{wanted.q}g")]
             return listed(session, query.where(*found), _queued, cursor, limit)
@@ -96,14 +109,15 @@ class Views:
         return {view: sum(counts[status] for status in _STATUSES[view]) for view in views} | {"mine": mine}
 
     def issues(
-        self, status: IssueStatus, wanted: Search, cursor: str | None = None, limit: int = LISTED
+        self, status: IssueStatus | None, wanted: Search, cursor: str | None = None, limit: int = LISTED
     ) -> Page[ListedIssue]:
         """The latest first."""
         # A search may read every row, which is quicker in the table's own order: the expression keeps the index out.
         column = IssueRow.status.concat("") if wanted.q else IssueRow.status
-        query = select(IssueRow).where(column == status).order_by(IssueRow.last_at.desc())
+        is_wanted = column == status if status else column.in_(get_args(IssueStatus))
+        query = select(IssueRow).where(is_wanted).order_by(IssueRow.last_at.desc())
         with self._db.read() as session:
-            found = _found(session, wanted, IssueRow.customer_id, IssueRow.question)
+            found = _found(session, wanted, IssueRow.customer_id, IssueRow.id, IssueRow.question)
             return listed(session, query.where(*found), lambda row: _listed(session, row), cursor, limit)
 
     def customers(self, wanted: Search, cursor: str | None = None, limit: int = LISTED) -> Page[Writer]:
@@ -133,18 +147,46 @@ class Views:
     def case(self, issue_id: str) -> CaseView:
         with self._db.read() as session:
             row, ticket = issues.get(session, issue_id), tickets.handling(session, issue_id)
+            # Before the timeline is read, so that it is never later than what the page shows.
+            latest = select(MessageRow.id).where(MessageRow.customer_id == row.customer_id)
+            last_seen = session.scalar(latest.order_by(MessageRow.seq.desc()).limit(1))
             return CaseView(
                 **dict(_customer_view(session, session.get_one(CustomerRow, row.customer_id), issue_id)),
                 issue=issues.issue_of(row),
                 ticket=tickets.ticket_of(ticket) if ticket else None,
+                last_seen=last_seen,
+                taught=lessons.taught_by(ticket) if ticket and ticket.status == "resolved" else None,
                 notes=notes.of_issues(session, [ticket.issue_id if ticket else issue_id]),
                 feedback=Feedback(satisfaction=row.satisfaction, comment=row.comment) if row.satisfaction else None,
             )
+
+    def company_on(self, issue_id: str, member: Member) -> list[str]:
+        """Notes that this member has the issue open, and gives the names of the others who have."""
+        with self._db.read() as session:
+            seen = viewers.of_issue(session, issue_id)
+        if member.name not in seen or self._db.clock() - seen[member.name] > viewers.FRESH:
+            with self._db.write() as session:
+                issues.locked(session, issue_id)
+                viewers.note(session, issue_id, member.id)
+        return sorted(seen.keys() - {member.name})
 
     def explanations(self, issue_id: str) -> list[Explanation]:
         with self._db.read() as session:
             issues.get(session, issue_id)
             return _explanations(session, _latest(session, MessageRow.issue_id == issue_id))
+
+    def dissatisfied(self, issue_ids: Sequence[str]) -> set[str]:
+        with self._db.read() as session:
+            return set(
+                session.scalars(
+                    select(IssueRow.id).filter_by(satisfaction="dissatisfied").where(IssueRow.id.in_(issue_ids))
+                )
+            )
+
+    def has_served(self) -> bool:
+        """Whether more has been asked than a team asks while it tries the agent out."""
+        with self._db.read() as session:
+            return session.scalar(select(TurnRow.message_id).offset(_TRIAL_TURNS).limit(1)) is not None
 
     def trend(self, days: int) -> list[Period]:
         with self._db.read() as session:
@@ -155,9 +197,19 @@ def _count(session: Transaction, which: ColumnElement[bool]) -> int:
     return session.scalar(select(func.count()).where(which)) or 0
 
 
-def _found(session: Transaction, wanted: Search, owner: Mapped[str], *texts: Any) -> list[ColumnElement[bool]]:
-    """All the words are in the `texts`, or all are in the name and address of the `owner`."""
-    said = each_word(wanted.q, lambda word: holds(session, word, *texts))
+def _found(
+    session: Transaction, wanted: Search, owner: Mapped[str], issue_id: Mapped[str], text: Mapped[str]
+) -> list[ColumnElement[bool]]:
+    """All the words are in the `text`, in one message or note of the issue, or in the owner's name and address."""
+
+    def has_all(*columns: Any) -> ColumnElement[bool]:
+        return each_word(wanted.q, lambda word: holds(session, word, *columns))
+
+    written = select(MessageRow.issue_id).where(has_all(MessageRow.text, MessageRow.subject))
+    about = written.union(select(NoteRow.issue_id).where(has_all(NoteRow.text))).cte()
+    leads = select(TicketRow.joined_to).where(TicketRow.joined_to.is_not(None), TicketRow.issue_id.in_(select(about)))
+    said = issue_id.in_(select(about)) | has_all(text)
+    said = said | TicketRow.id.in_(leads.correlate(None)) if issue_id is TicketRow.issue_id else said
     called = owner.in_(select(CustomerRow.id).where(_is_called(session, wanted.q)))
     namesake = owner.in_(select(CustomerRow.id).where(CustomerRow.email == _address_of(wanted.customer)))
     return [condition for given, condition in [(wanted.q, said | called), (wanted.customer, namesake)] if given]
@@ -169,7 +221,7 @@ def _is_called(session: Transaction, words: str) -> ColumnElement[bool]:
         # Parsing each profile is the slow part. JSON spells a plain word as it is, so most can be passed over.
         if word.isascii() and word.isalnum():
             in_name = holds(session, word, cast(CustomerRow.profile, Text)) & in_name
-        return holds(session, word, CustomerRow.email) | in_name
+        return holds(session, word, CustomerRow.email, CustomerRow.mail_name) | in_name
 
     return each_word(words, has)
 
@@ -184,7 +236,7 @@ def _writer(row: CustomerRow) -> Writer:
         id=row.id,
         email=row.email,
         verified=row.verified,
-        name=profile.get("name"),
+        name=profile.get("name") or row.mail_name,
         vip=profile.get("vip", False),
         plan=profile.get("plan"),
         first_seen_at=row.first_seen_at,

@@ -88,6 +88,8 @@ class CustomerRow(Base):
     verified: Mapped[bool]
     conversation_id: Mapped[str] = mapped_column(index=True)
     profile: Mapped[Json | None]
+    mail_name: Mapped[str | None]
+    """The name on their latest mail, which nobody has checked."""
     first_seen_at: Mapped[datetime]
     linked_to: Mapped[str | None] = mapped_column(ForeignKey("customers.id", ondelete="CASCADE"), index=True)
     """The customer that staff say an unverified conversation is with."""
@@ -99,6 +101,7 @@ class IssueRow(Base):
         Index(None, "customer_id", "last_at"),
         Index(None, "status", "last_at"),
         Index("ix_issues_report", "imported", "opened_at", "status", "resolved_by", "satisfaction"),
+        partial("ix_issues_disputed", "disputed_at", where="disputed_at IS NOT NULL"),
         partial("ix_issues_lessons_due", "last_at", where="lessons_due > 0"),
     )
 
@@ -125,6 +128,10 @@ class IssueRow(Base):
     pattern_id: Mapped[str | None] = mapped_column(index=True)
     rated_seq: Mapped[int | None] = mapped_column(BigInteger)
     """The answer that `satisfaction` is about. It says nothing of later ones."""
+    disputed_at: Mapped[datetime | None]
+    """When the customer was dissatisfied with what staff had taught from it, until staff look again."""
+    answered_by: Mapped[str | None]
+    """The source with which staff filled the gap that its question was in."""
 
 
 class MessageRow(Base):
@@ -282,7 +289,11 @@ class NoteRow(Base):
 
 class ReviewRow(Base):
     __tablename__ = "reviews"
-    __table_args__ = (Index(None, "correct", "seq"), Index(None, "created_at", "correct", "chance"))
+    __table_args__ = (
+        Index(None, "correct", "seq"),
+        Index(None, "created_at", "correct", "chance"),
+        Index(None, "judged_at"),
+    )
 
     seq: Mapped[Seq]
     id: Mapped[PublicId]
@@ -300,6 +311,7 @@ class ReviewRow(Base):
     section_ids: Mapped[list[str] | None]
     nearest: Mapped[list[str] | None]
     """The ids of the sections that came next."""
+    judged_at: Mapped[datetime | None]
 
 
 class SourceRow(Base):
@@ -349,6 +361,8 @@ class ProposalRow(Base):
     text: Mapped[str]
     source_id: Mapped[str | None]
     created_at: Mapped[datetime]
+    removed: Mapped[list[Json] | None] = mapped_column(JSON(none_as_null=True))
+    decided_at: Mapped[datetime | None] = mapped_column(index=True)
 
 
 class PatternRow(Base):
@@ -380,6 +394,8 @@ class OutboxRow(Base):
     created_at: Mapped[datetime]
     due_at: Mapped[datetime]
     error: Mapped[str | None]
+    in_outage: Mapped[bool | None]
+    """Whether it failed for a cause that holds up every entry of its lane."""
 
 
 class ApiKeyRow(Base):

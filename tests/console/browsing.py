@@ -67,8 +67,12 @@ def new_page(chromium, url, shop):
 @pytest.fixture
 def staff(desk, new_page):
     add_member(desk)
-    (page := new_page()).goto("/")
-    page.get_by_label("Name").fill("Alex")
+    return sign_in(new_page(), "Alex")
+
+
+def sign_in(page, name):
+    page.goto("/")
+    page.get_by_label("Name").fill(name)
     page.get_by_label("Password").fill(PASSWORD)
     press(page, "Sign in")
     page.wait_for_url("/console")

@@ -92,7 +92,7 @@ def test_reviews_are_worked_from_the_keyboard_and_files_are_uploaded(desk, staff
     assert [entry.detail for entry in desk.staff.audit().items[:2]] == ["correct: True", "correct: False"]
     (tmp_path / "engraving.md").write_text(f"# Engraving\n\n{ANSWER}")
     staff.goto("/console/knowledge")
-    staff.get_by_label("Upload files").set_input_files(tmp_path / "engraving.md")
+    staff.get_by_label("Files or a zip").set_input_files(tmp_path / "engraving.md")
     staff.get_by_role("button", name="Upload", exact=True).click()
     expect(staff.get_by_role("link", name="Engraving")).to_be_visible()
 
@@ -138,7 +138,7 @@ def test_axe_finds_no_serious_fault_and_no_page_is_wider_than_a_phone(desk, staf
     paths = [
         *("?view=all", f"/tickets/{ticket}", "/issues", f"/issues/{answered.issue_id}", "/reviews", "/proposals"),
         *("/gaps", "/knowledge?question=gift+cards", "/knowledge/source?id=returns", "/customers", "/dashboard"),
-        *(f"/customers/{desk.views.id_of(ANN)}", "/mail", "/mail/undelivered", "/mail/webhooks", "/staff", "/keys"),
+        *(f"/customers/{desk.views.id_of(ANN)}", "/mail", "/mail/undelivered", "/webhooks", "/staff", "/keys"),
         *("/chat", "/voice", "/audit", "/account", "/tickets/missing", "/sign-in"),
     ]
     faults = []

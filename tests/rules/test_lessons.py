@@ -5,7 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tierone.domain.learning.lessons import Handling, Lessons, lessons_of
-from tierone.domain.learning.personal_details import without_personal_details
+from tierone.domain.learning.personal_details import (
+    Known,
+    impersonal,
+    sentences_of,
+    title_for,
+    without_frame,
+    without_placeholders,
+)
 
 QUESTION = "Can I send it back?"
 sources = st.lists(st.sampled_from(["returns", "refunds", "warranty"]), unique=True, max_size=2)
@@ -26,9 +33,14 @@ successes = cases.map(lambda case: replace(case, resolved_by_staff=True, success
 
 
 @given(cases)
-def test_a_dissatisfied_customer_or_a_reopening_withdraws_every_lesson(case):
-    assert lessons_of(replace(case, satisfaction="dissatisfied")) == Lessons()
+def test_a_reopening_withdraws_every_lesson(case):
     assert lessons_of(replace(case, suspended=True)) == Lessons()
+
+
+@given(successes)
+def test_a_dissatisfied_customer_leaves_only_what_staff_said_on_purpose(case):
+    on_purpose = lessons_of(replace(case, used=[], satisfaction=None)).examples
+    assert lessons_of(replace(case, satisfaction="dissatisfied")) == Lessons(on_purpose)
 
 
 @given(cases, st.sampled_from([None, "neutral"]))
@@ -64,7 +76,9 @@ KNOWLEDGE = {"i", "we", "the", "your", "settings", "sync", "quill", "mark", "ros
 
 
 def cleaned(text, personal=()):
-    return without_personal_details(text, personal, lambda word: word.lower() in KNOWLEDGE)
+    known = Known(personal, lambda word: word.lower() in KNOWLEDGE, lambda word: False)
+    lines = without_frame(text)[0].split("\n")
+    return "\n".join("".join(impersonal(one, known) or "" for one in sentences_of(line)) for line in lines).strip()
 
 
 names = st.sampled_from(["Zorblat", "Ébrina", "Quux-Vandar", "O'Fictional", "McSample", "Żofka", "Mark"])
@@ -82,14 +96,18 @@ sentences = st.sampled_from(
 
 @given(names, sentences)
 def test_the_customers_name_goes_wherever_it_stands(name, sentence):
-    text = cleaned(sentence.format(name), {name})
-    assert name.lower() not in text.lower()
-    assert "has left" in text
+    text = cleaned(f"{sentence.format(name)} It takes a week.", {name})
+    assert (name.lower() in text.lower(), "[" in text, text.endswith("It takes a week.")) == (False, False, True)
+
+
+@given(names, st.sampled_from(["Hi {},\nIt takes a week.", "{}, it takes a week.", "It takes a week, {}."]))
+def test_a_sentence_that_only_addresses_them_stays(name, sentence):
+    assert cleaned(sentence.format(name), {name}) == "It takes a week."
 
 
 @given(names.filter(lambda name: name.lower() not in KNOWLEDGE))
 def test_a_name_that_is_not_on_record_goes_too(name):
-    assert cleaned(f"We told {name} about the parcel.") == "We told [name] about the parcel."
+    assert cleaned(f"We told {name} about the parcel.") == ""
 
 
 details = st.one_of(
@@ -106,7 +124,7 @@ details = st.one_of(
 @given(details, st.sampled_from(["We used {} for this.", "We used this: {}.", "We used it ({})."]))
 def test_addresses_and_numbers_go(detail, sentence):
     text = cleaned(sentence.format(detail))
-    assert text.startswith("We used")
+    assert "[" not in text
     assert not any(character.isdigit() or character == "@" for character in text)
 
 
@@ -116,6 +134,7 @@ def test_addresses_and_numbers_go(detail, sentence):
         "Open Settings, then Sync. Wait 15 minutes.",
         "Returns cost $12.50 and take 5 to 10 days.",
         "The Quill ships from 2026-12-01, see https://help.example/shipping",
+        "The Piccolo Mini works with Zapier, and with our Nimbus app.",
         "1. Charge it.\n2. Restart it.",
     ],
 )
@@ -126,3 +145,17 @@ def test_the_answer_itself_stays(answer):
 @given(st.text(max_size=200), st.sets(st.text(min_size=3, max_size=8), max_size=3))
 def test_any_text_can_be_cleaned(text, personal):
     assert "ann@example.com" not in cleaned(f"{text} ann@example.com ", personal)
+
+
+@given(st.text(max_size=200).map(lambda text: " ".join(text.split())))
+def test_a_lines_sentences_make_up_the_line(line):
+    assert "".join(sentences_of(line)) == line
+
+
+def test_a_sentence_with_a_placeholder_is_left_out():
+    assert without_placeholders("The [name] fits. Rinse it daily.\n\nCall [phone number].") == "Rinse it daily."
+
+
+def test_a_gaps_title_is_a_question_with_nothing_personal():
+    asked = ["Can you ring +44 20 7946 0123 about engraving?", "I am Ann. do you engrave pens? Thanks"]
+    assert title_for(asked) == "Do you engrave pens?"

@@ -18,12 +18,18 @@ def is_verified(sender: str, topmost: str | None, settings: ChannelSettings) -> 
         return False
     if settings.mail_trust_senders:
         return True
-    if not server or server != (settings.mail_auth_server or "").casefold():
+    if not is_named(server, settings):
         return False
     domain = sender.rpartition("@")[2]
     return any(
         result == "pass" and "." in vouched and f".{domain}".endswith(f".{vouched}") for _, result, vouched in results
     )
+
+
+def is_named(server: str, settings: ChannelSettings) -> bool:
+    """Microsoft 365 gives its name on newer mail and none on older, so either setting takes both."""
+    named = (settings.mail_auth_server or "").casefold()
+    return bool(server) and (server == named or {server, named} == {UNNAMED, "mx.microsoft.com"})
 
 
 def server_in(header: str) -> str:

@@ -21,8 +21,28 @@ def robot_in(
 ) -> Hold | None:
     """`headers` has the first of each, by its name in lower case."""
     value = {name: text.strip().casefold() for name, text in headers.items()}
-    found = _report(value) or _automatic(value, sender, subject) or _list(value)
+    found = _report(value) or _spam(value, subject) or _automatic(value, sender, subject) or _list(value)
     return found or _from_us(sender, reply_to, own)
+
+
+def only_copied(to: Collection[str], cc: Collection[str], own: Collection[str]) -> Hold | None:
+    """A mail that names the team nowhere has come by an alias, and is for the team."""
+    if to and set(own).isdisjoint(to) and not set(own).isdisjoint(cc):
+        return Hold("copied", "It is written to someone else, with support in copy.")
+    return None
+
+
+def _spam(value: Mapping[str, str], subject: str) -> Hold | None:
+    """The marks of SpamAssassin, Rspamd, Exchange and Gmail."""
+    level = value.get("x-ms-exchange-organization-scl", "")
+    is_marked = (
+        any(value.get(name, "").startswith(("yes", "true")) for name in ("x-spam-flag", "x-spam-status", "x-spam"))
+        or level in ("5", "6", "7", "8", "9")
+        or re.search(r"\bsfv:(?:spm|sks|skb|blk)\b", value.get("x-forefront-antispam-report", ""))
+        or value.get("x-gm-spam") == "1"
+        or re.match(r"(?i)(?:\*+ ?|\[)spam(?: ?\*|\])", subject)
+    )
+    return Hold("spam", "Your mail filter marked it as spam.") if is_marked else None
 
 
 def _from_us(sender: str | None, reply_to: str | None, own: Collection[str]) -> Hold | None:

@@ -14,8 +14,9 @@ from email.utils import getaddresses, parseaddr, parsedate_to_datetime
 
 from tierone.channels.mail.parsing import mime
 from tierone.channels.mail.parsing.authentication import is_verified
-from tierone.channels.mail.parsing.auto_replies import robot_in
+from tierone.channels.mail.parsing.auto_replies import only_copied, robot_in
 from tierone.channels.mail.parsing.quotes import new_words
+from tierone.channels.mail.parsing.wrappers import parts_of
 from tierone.domain.encoding import decode
 from tierone.domain.errors import NotFound, Refused
 from tierone.domain.fields import in_utc, normal_email
@@ -67,11 +68,17 @@ def with_mentions(letter: Letter, raw: bytes) -> Letter:
     return replace(letter, hold=hold, mentions=mentions, answers=answers[:_MOST_REFERENCES])
 
 
+def attachments(raw: bytes) -> list[tuple[str, bytes]]:
+    """The name and the bytes of each."""
+    with suppress(Refused, MessageError):
+        return [(_name_of(part), mime.content_of(part)) for part in parts_of(mime.parse(raw, len(raw)))[1]]
+    return []
+
+
 def attachment(raw: bytes, number: int) -> tuple[str, bytes]:
-    """Its name and its bytes. The first has number 0."""
-    with suppress(Refused, MessageError, IndexError):
-        part = mime.split(mime.parse(raw, len(raw)))[1][number]
-        return _name_of(part), mime.content_of(part)
+    """The first has number 0."""
+    with suppress(IndexError):
+        return attachments(raw)[number]
     raise NotFound(f"This mail has no attachment {number}.")
 
 
@@ -81,7 +88,8 @@ def _from_headers(message: Message, settings: ChannelSettings) -> Letter:
     senders = _addresses([headers.get("from", "")])
     sender, subject = senders[-1] if senders else None, mime.one_line(headers.get("subject", ""))
     reply_to = next(iter(_addresses([headers.get("reply-to", "")])), None)
-    hold = robot_in(headers, sender, reply_to, subject, settings.own_addresses)
+    to, cc = (_addresses(value for name, value in pairs if name == field) for field in ("to", "cc"))
+    hold = robot_in(headers, sender, reply_to, subject, own := settings.own_addresses) or only_copied(to, cc, own)
     references = _HEADER_ID.findall(f"{headers.get('references', '')} {headers.get('in-reply-to', '')}")
     references = list(dict.fromkeys(reversed(references)))[::-1]
     # The server may have checked another of several addresses than the one that is answered.
@@ -92,7 +100,7 @@ def _from_headers(message: Message, settings: ChannelSettings) -> Letter:
         verified=is_single and is_verified(senders[0], headers.get("authentication-results"), settings),
         sender_name=mime.one_line(parseaddr(headers.get("from", ""))[0])[:100] or None,
         reply_to=reply_to,
-        recipients=_addresses(headers.get(name, "") for name in ("to", "cc")),
+        recipients=list(dict.fromkeys([*to, *cc])),
         subject=subject,
         header_id=next(iter(_HEADER_ID.findall(headers.get("message-id", ""))), None),
         references=references[:1] + references[1:][-_MOST_REFERENCES:],
@@ -102,7 +110,7 @@ def _from_headers(message: Message, settings: ChannelSettings) -> Letter:
 
 
 def _with_body(letter: Letter, message: Message) -> Letter:
-    bodies, attached = mime.split(message)
+    bodies, attached = parts_of(message)
     texts, is_cut, room = [], False, MAX_TEXT_BYTES
     for part in bodies:
         text, was_cut = mime.text_of(part, room)

@@ -23,6 +23,7 @@ _SUPERSETS = {
     "gb2312": "gb18030",
     "ks_c_5601-1987": "cp949",
     "shift_jis": "cp932",
+    "iso-2022-jp": "iso2022_jp_ext",
     "windows-874": "cp874",
     "iso-8859-8-i": "iso-8859-8",
 }
@@ -84,6 +85,7 @@ def file_name(part: Message) -> str:
 
 def one_line(value: str) -> str:
     """A subject or a file's name as its writer saw it."""
+    value = re.sub(r"(?i)=\?([\w-]+)\?", lambda word: f"=?{_SUPERSETS.get(word[1].lower(), word[1])}?", value)
     text = str(default.header_factory("subject", value[: 4 * _LONGEST_LINE]))
     return " ".join(clean(text).split())[:_LONGEST_LINE]
 

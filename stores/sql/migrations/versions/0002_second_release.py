@@ -1,4 +1,6 @@
-"""Verdicts name their scorer, lessons their section and weights their feature. Tickets join, and answers are rated."""
+"""The second release: sections and scorers, joined tickets, rated answers, mail's states, and undoing verdicts."""
+
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
@@ -23,6 +25,7 @@ def upgrade() -> None:
     op.add_column("messages", sa.Column("comment", sa.Text()))
     op.add_column("issues", sa.Column("rated_seq", sa.BigInteger()))
     op.add_column("issues", sa.Column("lesson_runs", sa.Integer(), server_default="0", nullable=False))
+    _for_staff()
 
     values = sa.table("shared_values", sa.column("name"), sa.column("value", sa.JSON()))
     is_ranking = values.c.name == "ranking"
@@ -30,3 +33,33 @@ def upgrade() -> None:
         names = _FEATURES.split()
         weights = {name: ranking["weights"][place :: len(names)] for place, name in enumerate(names)}
         op.execute(values.update().where(is_ranking).values(value=ranking | {"weights": weights}))
+
+
+def _for_staff() -> None:
+    columns: dict[str, dict[str, Any]] = {
+        "customers": {"mail_name": sa.Text()},
+        "issues": {"disputed_at": sa.DateTime(), "answered_by": sa.Text()},
+        "reviews": {"judged_at": sa.DateTime()},
+        "proposals": {"removed": sa.JSON(none_as_null=True), "decided_at": sa.DateTime()},
+        "outbox": {"in_outage": sa.Boolean()},
+        "mails": {"sender_name": sa.Text(), "root_id": sa.Text()},
+        "mails_sent": {"dropped_at": sa.DateTime()},
+    }
+    for table, own in columns.items():
+        for name, kind in own.items():
+            op.add_column(table, sa.Column(name, kind))
+    op.execute("UPDATE reviews SET judged_at = created_at WHERE correct IS NOT NULL")
+    op.execute("UPDATE proposals SET decided_at = created_at WHERE status IN ('approved', 'rejected')")
+    for table, column in (("reviews", "judged_at"), ("proposals", "decided_at"), ("mails", "root_id")):
+        op.create_index(f"ix_{table}_{column}", table, [column])
+    disputed = sa.text("disputed_at IS NOT NULL")
+    op.create_index("ix_issues_disputed", "issues", ["disputed_at"], sqlite_where=disputed, postgresql_where=disputed)
+    op.create_table(
+        "viewers",
+        sa.Column("issue_id", sa.Text(), nullable=False),
+        sa.Column("staff_id", sa.Text(), nullable=False),
+        sa.Column("seen_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["issue_id"], ["issues.id"], name="fk_viewers_issue_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["staff_id"], ["staff.id"], name="fk_viewers_staff_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("issue_id", "staff_id", name="pk_viewers"),
+    )
