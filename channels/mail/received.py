@@ -103,7 +103,10 @@ class Mail:
         is_passed_on = bool(letter.attachments) or is_forward(letter)
         if not is_passed_on or (asks(subject) and subject == letter.subject):
             return False
-        return is_cover_note(letter.words) or self._classifier.read(letter.words).intent.says("vague")
+        intent = self._classifier.read(letter.words).intent
+        return (is_cover_note(letter.words) or intent.says("vague")) and (
+            is_forward(letter) or not intent.says("thanks")
+        )
 
     def _accept(
         self,

@@ -20,6 +20,10 @@ from tierone.models.text.words import is_negative, sentences, term_counts, terms
 _FEWEST_TERMS, _MOST_SENTENCES = 3, 80
 _WHY = {"courtesy": "aside", "action": "done for this customer", "hand_off": "promised to this customer"}
 _FAVOUR = re.compile(r"(?i)\b(?:this (?:one )?time|this once|one[- ]off|goodwill|an exception|in your case)\b")
+# What is said in the plain present, such as "we refund the fee", holds for everyone.
+_DONE_OR_TO_COME = re.compile(
+    r"(?i)\bI\b|['’](?:ve|ll)\b|\b(?:has|have|was|were|will|now|on its way|left|sent|\w+ed)\b"
+)
 _YES_OR_NO = re.compile(r"(?i)(?:yes|no)\b(?! (?:problem|worries))")
 # The embedder puts people's names on one side of the line between these.
 _PEOPLE = "John Maria Ahmed Priya Chen Sophie Carlos Yuki Olga David Fatima Kwame Emma Lars Giulia Smith Patel Garcia"
@@ -46,7 +50,8 @@ def cleaned(response: str, personal: Collection[str], signature: str, library: L
         own = []
         for sentence in line:
             why, plain = _WHY.get(kinds.get(sentence.strip(), "")), impersonal(sentence, known)
-            why = None if why == "aside" and _YES_OR_NO.match(sentence) else why
+            is_general = _YES_OR_NO.match(sentence) if why == "aside" else not _DONE_OR_TO_COME.search(sentence)
+            why = None if is_general else why
             why = why or ("a favour" if _FAVOUR.search(sentence) else None if plain == sentence else "personal details")
             own += [plain] if plain and why in (None, "personal details") else []
             removed += [Removal(words=sentence.strip(), why=why)] if why else []

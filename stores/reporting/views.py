@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any, get_args
 
-from sqlalchemy import ColumnElement, Text, cast, func, select
+from sqlalchemy import ColumnElement, Select, Text, cast, func, select
 from sqlalchemy.orm import Mapped, selectinload
 
 from tierone.domain.conversation.issues import IssueStatus
@@ -54,6 +54,9 @@ LISTED = 50
 _MESSAGES, _URGENT, _TRIAL_TURNS = 150, 20, 20
 _MAIL_COUNTED = timedelta(days=3)
 _TICKET_ID = re.compile(r"(?=\d*[a-f-])[0-9a-f]{8}[0-9a-f-]*")
+# A search of the whole history ends when so many messages match, the latest first.
+_MATCHES = 10_000
+_OPEN = select(IssueRow.id).where(IssueRow.status == "with_staff")
 _NEEDS_STAFF = ["pending", "assigned"]
 _STATUSES = {
     "open": _NEEDS_STAFF,
@@ -89,13 +92,20 @@ class Views:
         query = select(TicketRow).filter_by(**equal, **({"assignee": me} if wanted.view == "mine" else {}))
         if wanted.view != "all":
             query = query.where(TicketRow.status.in_(_STATUSES[wanted.view]))
-        if wanted.view in ("all", "resolved"):
+        if is_history := wanted.view in ("all", "resolved"):
             query = query.where(TicketRow.imported.is_(False), TicketRow.joined_to.is_(None))
         query = query.options(selectinload(TicketRow.customer), selectinload(TicketRow.joined)).order_by(
             TicketRow.position, TicketRow.seq
         )
         with self._db.read() as session:
-            found = _found(session, wanted, TicketRow.customer_id, TicketRow.issue_id, TicketRow.inquiry)
+            found = _found(
+                session,
+                wanted,
+                TicketRow.customer_id,
+                TicketRow.issue_id,
+                TicketRow.inquiry,
+                None if is_history else _OPEN,
+            )
             if _TICKET_ID.fullmatch(wanted.q):
                 found = [TicketRow.id.between(wanted.q, f"{wanted.q}g")]
             return listed(session, query.where(*found), _queued, cursor, limit)
@@ -114,10 +124,11 @@ class Views:
         """The latest first."""
         # A search may read every row, which is quicker in the table's own order: the expression keeps the index out.
         column = IssueRow.status.concat("") if wanted.q else IssueRow.status
+        among = None if status in (None, "resolved") else select(IssueRow.id).filter_by(status=status).correlate(None)
         is_wanted = column == status if status else column.in_(get_args(IssueStatus))
         query = select(IssueRow).where(is_wanted).order_by(IssueRow.last_at.desc())
         with self._db.read() as session:
-            found = _found(session, wanted, IssueRow.customer_id, IssueRow.id, IssueRow.question)
+            found = _found(session, wanted, IssueRow.customer_id, IssueRow.id, IssueRow.question, among)
             return listed(session, query.where(*found), lambda row: _listed(session, row), cursor, limit)
 
     def customers(self, wanted: Search, cursor: str | None = None, limit: int = LISTED) -> Page[Writer]:
@@ -198,15 +209,28 @@ def _count(session: Transaction, which: ColumnElement[bool]) -> int:
 
 
 def _found(
-    session: Transaction, wanted: Search, owner: Mapped[str], issue_id: Mapped[str], text: Mapped[str]
+    session: Transaction,
+    wanted: Search,
+    owner: Mapped[str],
+    issue_id: Mapped[str],
+    text: Mapped[str],
+    among: Select[str] | None,
 ) -> list[ColumnElement[bool]]:
-    """All the words are in the `text`, in one message or note of the issue, or in the owner's name and address."""
+    """All the words are in the `text`, in one message or note of the issue, or in the owner's name and address.
+
+    Only the messages of the issues `among` are read, where those are few.
+    """
 
     def has_all(*columns: Any) -> ColumnElement[bool]:
         return each_word(wanted.q, lambda word: holds(session, word, *columns))
 
     written = select(MessageRow.issue_id).where(has_all(MessageRow.text, MessageRow.subject))
-    about = written.union(select(NoteRow.issue_id).where(has_all(NoteRow.text))).cte()
+    written = written.where(MessageRow.issue_id.in_(among)) if among is not None else written
+    about = (
+        select(written.order_by(MessageRow.seq.desc()).limit(_MATCHES).subquery())
+        .union(select(NoteRow.issue_id).where(has_all(NoteRow.text)))
+        .cte()
+    )
     leads = select(TicketRow.joined_to).where(TicketRow.joined_to.is_not(None), TicketRow.issue_id.in_(select(about)))
     said = issue_id.in_(select(about)) | has_all(text)
     said = said | TicketRow.id.in_(leads.correlate(None)) if issue_id is TicketRow.issue_id else said

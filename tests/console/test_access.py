@@ -148,9 +148,9 @@ def test_the_audit_trail_says_who_did_what_and_holds_nothing_of_the_customer(des
     assert [(one["actor"], one["action"], one["detail"]) for one in reversed(entries)] == [
         ("command line", "add_staff", "Alex, admin"),
         ("Alex", "sign_in", ""),
-        ("Alex", "change_ticket", "priority: high"),
+        ("Alex", "change_ticket", "priority: low → high"),
         ("Alex", "reply_to_ticket", ""),
-        ("main key", "pin_threshold", "threshold: 2"),
+        ("main key", "pin_threshold", "threshold: 3 (learned) → 2 (pinned)"),
         ("main key", "link_conversation", ""),
         ("main key", "export_customer", ""),
         ("main key", "erase_customer", ""),

@@ -138,7 +138,10 @@ def test_an_upload_loads_what_it_can_and_names_the_rest(desk, agent):
     article = f"# Engraving\r\n\r\n{ANSWER}".encode("utf-16")
     answer = upload(agent, ("../../engraving.md", article), ("broken.pdf", b"%PDF" + b" " * 2 * 1024**2))
     counts, fault = answer.json()["detail"].splitlines()
-    assert (counts, fault.partition(":")[0]) == ("1 added, 0 updated, 0 unchanged.", "broken.pdf")
+    assert (counts, fault.partition(":")[0]) == (
+        "1 added, 0 updated, 0 unchanged. These were not loaded:",
+        "broken.pdf",
+    )
     assert ANSWER in desk.knowledge.get("engraving").text
     assert upload(agent, ("..", b"x")).status_code == upload(agent, ("n" * 300 + ".md", b"x")).status_code == 422
     headers = {"X-CSRF-Token": agent.csrf}
@@ -149,7 +152,7 @@ def test_an_upload_loads_what_it_can_and_names_the_rest(desk, agent):
 
 
 def test_the_dashboard_counts_by_period_and_admins_steer_from_it(desk, admin, ask, clock):
-    assert "Nothing in this period yet" in admin.text("/console/dashboard")
+    assert "Going live" in admin.text("/console/dashboard")
     for number, correct in enumerate(["true", "true", "false"]):
         admin.do(f"/console/reviews/{ask(GIFT_CARDS, f'c{number}@example.com').review_id}", correct=correct)
     ask("A person, please.")

@@ -108,7 +108,7 @@ def test_a_one_off_favour_reaches_nobody_else(desk, ask, settle):
     question = "My dog chewed the cover. Is there anything you can do?"
     favour = "Hi Annika, as a one-off we will refund order QF-20931 and send a cover to Ms Thornquist, 14 Larch Street."
 
-    settle(question, response=favour)
+    settle(question, response=f"{favour} A spare cover is sold in the shop.")
 
     [proposal] = desk.teaching.proposals().items
     other = ask(question, "bob@example.com")
@@ -149,12 +149,14 @@ def test_failure_teaches_nothing(desk, settle):
     assert learned(desk) == desk.teaching.proposals().items == []
 
 
-def test_a_dissatisfied_customer_overrules_staff(desk, settle):
+def test_what_staff_approved_stays_until_they_withdraw_it(desk, settle):
     ticket = settle(ENGRAVING, response=ENGRAVING_ANSWER)
     source_id = desk.teaching.approve(desk.teaching.proposals().items[0].id, Approval()).source_id
 
     desk.issues.feedback(ticket.issue_id, Feedback(satisfaction="dissatisfied"))
+    assert learned(desk) == [ENGRAVING]
 
+    desk.verdicts.settle(ticket.issue_id, keep=False)
     assert learned(desk) == []
     assert relevance(desk, ENGRAVING, source_id) == 0
 
