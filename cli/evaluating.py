@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -46,7 +47,7 @@ def _share(name: str, about: str) -> Callable[[Callable[..., Any]], Any]:
 _knowledge = click.option(
     "--knowledge",
     multiple=True,
-    type=options.FILE_OR_FOLDER,
+    type=options.KNOWLEDGE,
     help="Start from this knowledge alone, instead of a copy of the data folder.",
 )
 _min_automated = _share("--min-automated", "Fail if a smaller share of the questions is answered automatically.")
@@ -119,16 +120,21 @@ def replay(
     Labelled questions are run in the file's order. An .svg report is the learning curve alone.
     """
     from tierone.channels.past_tickets import read_past
-    from tierone.desk.runtime.scratch import holds_questions, read_questions
+    from tierone.desk.runtime.scratch import holds_questions, is_export, read_questions
     from tierone.evals.scores import Limits, score
 
     with _running():
-        tickets = [] if holds_questions(path, columns) else read_past(path, columns, date_order)
+        tickets = (
+            []
+            if (columns or not is_export(path)) and holds_questions(path, columns)
+            else read_past(path, columns, date_order, partial(click.echo, err=True))
+        )
         cases, limits = (
             tickets or read_questions(path, columns),
             Limits(max_wrong=max_wrong, min_automated=min_automated),
         )
         with _scratch(knowledge, tickets[0].created_at if tickets else None) as scratch:
+            cases = scratch.desk.past.labelled(tickets) if tickets else cases
             report = score(scratch, "replay", path.name, cases, limits)
         _finish(report, outputs, as_json)
 

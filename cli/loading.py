@@ -1,6 +1,7 @@
 """Loading knowledge and past tickets, and learning from them."""
 
 from base64 import b64decode
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -13,10 +14,10 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("paths", nargs=-1, required=True, type=options.FILE_OR_FOLDER, metavar="PATH...")
+@click.argument("paths", nargs=-1, required=True, type=options.KNOWLEDGE, metavar="PATH_OR_URL...")
 @click.option("--base-url", help="Where these pages are published, for links in answers.")
-def ingest(paths: tuple[Path, ...], base_url: str | None) -> None:
-    """Load knowledge from files and folders, or bring it up to date with them."""
+def ingest(paths: tuple[Path | str, ...], base_url: str | None) -> None:
+    """Load knowledge from files, folders and help sites, or bring it up to date with them."""
     from tierone.cli.reach import call
     from tierone.desk.desk import Desk
 
@@ -25,7 +26,11 @@ def ingest(paths: tuple[Path, ...], base_url: str | None) -> None:
         click.echo(line, err=True)
     click.echo(f"{done.added} added, {done.updated} updated, {done.unchanged} unchanged, {done.removed} removed.")
     if done.errors:
-        raise click.ClickException(f"{len(done.errors)} of the files could not be read.")
+        raise click.ClickException(
+            f"{len(done.errors)} of the files could not be read."
+            if all(isinstance(one, Path) for one in paths)
+            else "Not everything could be read."
+        )
 
 
 @click.command("import")
@@ -38,9 +43,11 @@ def import_(path: Path, columns: dict[str, str], date_order: "DateOrder | None")
     from tierone.cli.reach import call
     from tierone.desk.admin.past_tickets import Past
 
-    done = call(Past.load, read_past(path, columns, date_order))
+    done = call(Past.load, read_past(path, columns, date_order, partial(click.echo, err=True)))
     click.echo(f"{done.added} tickets added, {done.known} known already.")
     click.echo(f"{done.verdicts} count as evidence for the error budget.")
+    if done.reviews:
+        click.echo(f"{done.reviews} past questions wait for a verdict on their drafts, under Teaching in the console.")
 
 
 @click.command()

@@ -1,11 +1,22 @@
 """Options that several commands take."""
 
+import re
 from pathlib import Path
+from typing import Any
 
 import click
 
 FILE = click.Path(dir_okay=False, resolve_path=True, path_type=Path)
-FILE_OR_FOLDER = click.Path(resolve_path=True, path_type=Path)
+
+
+class _Knowledge(click.Path):
+    """A file or a folder, or else a site's address, which stays text."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return value if re.match(r"(?i)https?://", str(value)) else super().convert(value, param, ctx)
+
+
+KNOWLEDGE = _Knowledge(resolve_path=True, path_type=Path)
 
 
 def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:

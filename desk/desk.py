@@ -13,6 +13,7 @@ from tierone.desk.admin.erasure import Erasure
 from tierone.desk.admin.keys import Keys
 from tierone.desk.admin.knowledge import Knowledge
 from tierone.desk.admin.past_tickets import Past
+from tierone.desk.admin.sites import Sites
 from tierone.desk.admin.staff_accounts import Staff
 from tierone.desk.admin.upkeep import Upkeep
 from tierone.desk.admin.webhooks import Webhooks
@@ -34,6 +35,7 @@ from tierone.domain.conversation.inquiry import Citation, Inquiry, Reply
 from tierone.domain.learning.loading import Ingested
 from tierone.domain.records.report import Report
 from tierone.domain.settings.settings import Settings
+from tierone.knowledge.ingest.sites.scope import is_address
 from tierone.stores.reporting import reports
 from tierone.stores.reporting.views import Views
 from tierone.stores.sql.database import Clock
@@ -61,7 +63,7 @@ class Desk:
             self.queue = Queue(engine, self.learning)
             self.issues = Issues(engine, self.queue, self.learning, self.turns)
             self.teaching, self.past = Teaching(engine, self.learning), Past(engine, self.learning)
-            self.verdicts = Verdicts(engine, self.learning)
+            self.verdicts, self.sites = Verdicts(engine, self.learning), Sites(engine, self.knowledge)
             self.customers, self.contacts = Customers(engine), Contacts(engine)
             self.controls, self.keys = AdminControls(engine), Keys(engine)
             self.staff, self.views = Staff(engine), Views(engine.db, self.settings)
@@ -83,8 +85,10 @@ class Desk:
 
     @command
     def ingest(self, *paths: Path | str, base_url: str | None = None) -> Ingested:
-        """Load knowledge from files and folders. A second run updates what changed and removes what is gone."""
-        return self.knowledge.ingest([Path(path) for path in paths], base_url)
+        """Load knowledge from files, folders and help sites. A second run updates it, and removes what is gone."""
+        files = [Path(path) for path in paths if not is_address(path)]
+        loaded = [self.knowledge.ingest(files, base_url)] if files else []
+        return sum([*loaded, *(self.sites.ingest(str(path)) for path in paths if is_address(path))], Ingested())
 
     @command
     def search(self, query: str, k: int = 5) -> list[Citation]:
@@ -136,6 +140,7 @@ class Desk:
             Job("learn", 10, self.learning.finish, heavy=True),
             Job("refit", 2, self.engine.refit, heavy=True, local=True),
             Job("warm", 10, self.engine.library.warm, heavy=True, local=True),
+            Job("sites", 2, self.sites.read_due),
             Job("settle", 60, self.issues.settle_quiet),
             Job("expire", 3600, self.erasure.expire),
             *([Job("model", 30, self.engine.remote.watch, local=True)] if self.engine.remote else []),

@@ -12,7 +12,7 @@ _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 
 def decode(data: bytes, declared: str | None = None) -> str:
     """`declared` is the character set that a mail or a page names for itself. In doubt, it is Western European."""
-    named = {lookup_encoding(declared or "") or "ascii"}.difference(_UNICODE)
+    named: set[str] = {str(lookup_encoding(declared or "") or "ascii")}.difference(_UNICODE)
     named |= _JIS if named & _JIS else set()
     choices = [*_UNICODE, *(named or _USUAL)]
     found = chardet.detect(data, include_encodings=choices, max_bytes=len(data) or 1, no_match_encoding=None)

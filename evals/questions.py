@@ -55,7 +55,7 @@ def run(scratch: Scratch, cases: Sequence[Case], *, staffed: bool) -> list[Resul
 
 def _ask(scratch: Scratch, case: Case) -> Reply:
     if isinstance(case, PastTicket):
-        email, scratch.clock.now = case.email, case.created_at
+        email, scratch.clock.now = case.email or new_address(), case.created_at
     else:
         email, scratch.clock.now = new_address(), scratch.clock.now + timedelta(seconds=1)
     return scratch.desk.ask(Inquiry(email=email, text=case.text, channel=case.channel, verified=True))

@@ -17,7 +17,7 @@ from tierone.knowledge.learning.quotations import quoted_sections
 from tierone.nodes.services import Services
 from tierone.nodes.state import State
 from tierone.stores.conversations import issues
-from tierone.stores.learning import lessons, patterns
+from tierone.stores.learning import lessons, patterns, proposals
 from tierone.stores.learning.lesson_inputs import LessonInputs, read_inputs
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import IssueRow, ProposalRow
@@ -48,11 +48,12 @@ def _learn_from(issue_id: str, services: Services) -> None:
     answer, removed = reuse.cleaned(response, inputs.personal, signature, services.library) if response else ("", [])
     pattern = reuse.pattern_of(answer, inputs.category, inputs.source_titles) if answer else None
     known_id = _known_pattern(pattern, inputs.category, services) if pattern else None
+    proposed = _proposed(issue_id, case.question, answer, removed, services) if taught.proposal and answer else None
     with services.db.write() as session:
         issue = issues.locked(session, issue_id)
         if (issue.lessons_due, issue.lesson_runs) != inputs.version:
             return
-        approved = _settle_proposals(session, issue, inputs, answer if taught.proposal else "", removed)
+        approved = _settle_proposals(session, issue, inputs, proposed)
         lessons.set_examples(session, issue, _examples(inputs, taught, approved))
         if known_id is None or known_id != issue.pattern_id:
             patterns.withdraw(session, issue)
@@ -82,20 +83,29 @@ def _known_pattern(pattern: Pattern, category: str, services: Services) -> str |
     return closest if closest and alike[closest] > services.settings.pattern_likeness else None
 
 
+def _proposed(issue_id: str, question: str, answer: str, removed: list[Removal], services: Services) -> ProposalRow:
+    row = ProposalRow(issue_id=issue_id, status="pending", question=question, title=reuse.title_of(answer), text=answer)
+    row.removed, row.vectors = (
+        [one.model_dump() for one in removed],
+        reuse.vectors_of(services.embedder, question, answer),
+    )
+    with services.db.read() as session:
+        row.grouped_with = reuse.same_answer(answer, row.vectors, proposals.latest_pending(session, issue_id))
+    return row
+
+
 def _settle_proposals(
-    session: Transaction, issue: IssueRow, inputs: LessonInputs, answer: str, removed: list[Removal]
+    session: Transaction, issue: IssueRow, inputs: LessonInputs, new: ProposalRow | None
 ) -> list[str]:
     """Proposes this answer if staff have not ruled on one already. Gives the sources that they approved."""
-    rows, case = lessons.proposals_of(session, issue.id), inputs.handling
+    rows, case, answer = proposals.of_issue(session, issue.id), inputs.handling, new.text if new else ""
     # Staff decide on one that the customer has disputed, and see that they have.
     is_disputed = case.satisfaction == "dissatisfied" and case.resolved_by_staff
     for row in rows:
         if row.status == "pending" and row.text != answer and not is_disputed:
             session.delete(row)
-    if answer and not any(row.text == answer and row.status != "withdrawn" for row in rows):
-        row = ProposalRow(issue_id=issue.id, status="pending", question=case.question, created_at=session.now)
-        row.title, row.text, row.removed = reuse.title_of(answer), answer, [one.model_dump() for one in removed]
-        session.add(row)
+    if new and not any(row.text == answer and row.status != "withdrawn" for row in rows):
+        proposals.add(session, new)
     return [row.source_id for row in rows if row.status == "approved" and row.source_id]
 
 

@@ -9,7 +9,7 @@ from fastapi.staticfiles import StaticFiles
 
 from tierone.desk.desk import Desk
 from tierone.server import chat, control, health, reference
-from tierone.server.api import controls, customers, figures, issues, knowledge, mail, staff, teaching, tickets
+from tierone.server.api import controls, customers, figures, issues, knowledge, mail, sites, staff, teaching, tickets
 from tierone.server.console import admin, cases, dashboard, lists, sign_in, voice
 from tierone.server.console import customers as customer_pages
 from tierone.server.console import knowledge as knowledge_pages
@@ -36,7 +36,7 @@ def create_app(desk: Desk) -> FastAPI:
     state.control_token = secrets.token_urlsafe(32)
     app.include_router(support_router(desk, state.intake))
     # Whatever is audited needs a caller with staff's rights.
-    for routes in (tickets, issues, customers, knowledge, teaching, controls, mail, figures, staff):
+    for routes in (tickets, issues, customers, knowledge, sites, teaching, controls, mail, figures, staff):
         app.include_router(routes.router, dependencies=[AUDITED])
     for routes in (health, chat, reference):
         app.include_router(routes.router)

@@ -46,7 +46,7 @@ class Knowledge:
             synced = {key for key, origin in origins.items() if track and _within(origin, roots)}
             gone = [key for key in synced if key not in files and not _within(origins[key], failed)]
             new_origins = {key: str(file) if track else None for key, file in files.items()}
-            self._apply(changed, gone, {key: new for key, new in new_origins.items() if origins.get(key, "") != new})
+            self.apply(changed, gone, {key: new for key, new in new_origins.items() if origins.get(key, "") != new})
         updated = [source.id for source in changed if source.id in held]
         return Ingested(
             added=len(changed) - len(updated),
@@ -54,7 +54,7 @@ class Knowledge:
             unchanged=len(found) - len(changed),
             removed=len(gone),
             errors=[str(result.error) for result in results if result.error],
-            warnings=apart
+            warnings=[*apart, *(note for result in results for note in result.notes)]
             + [f"{key} replaced the one from {origins[key]}" for key in updated if origins[key] and key not in synced],
         )
 
@@ -88,12 +88,12 @@ class Knowledge:
             held = self.find(source.id)
             if held != source:
                 require_version(last_seen, held, _overtaken(source, held))
-            self._apply([source], [], {})
+            self.apply([source], [], {})
         return held
 
     def delete(self, source_id: str) -> None:
         with self._engine.storage.locks.hold("knowledge"):
-            self._apply([], [self.get(source_id).id], {})
+            self.apply([], [self.get(source_id).id], {})
 
     def search(self, query: str, most: int) -> list[Citation]:
         self._engine.catch_up()
@@ -109,8 +109,11 @@ class Knowledge:
     def section(self, section_id: str) -> Passage | None:
         return self._engine.sections.section(section_id)
 
-    def _apply(self, changed: Sequence[Source], gone: Sequence[str], origins: Mapping[str, str | None]) -> None:
-        """The slow work comes first, and then one transaction, so that a crash leaves the old state or the new."""
+    def apply(self, changed: Sequence[Source], gone: Sequence[str], origins: Mapping[str, str | None]) -> None:
+        """The slow work comes first, and then one transaction, so that a crash leaves the old state or the new.
+
+        The caller holds the lock on the knowledge.
+        """
         self._engine.catch_up()
         library, analyses = self._engine.library, []
         before = library.matcher

@@ -1,33 +1,56 @@
 """Learning from a team's past tickets."""
 
 import re
+import time
 import unicodedata
 import uuid
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from tierone.desk.runtime.commands import command
 from tierone.desk.runtime.engine import Engine
 from tierone.desk.runtime.learning import Learning
-from tierone.domain.conversation.intent import Intent
-from tierone.domain.conversation.issues import Issue, with_message
+from tierone.domain.conversation.drafts import Draft
+from tierone.domain.conversation.entities import LINK
+from tierone.domain.conversation.intent import Intent, Reading
+from tierone.domain.conversation.issues import QUESTION_LENGTH, Issue, with_message
+from tierone.domain.conversation.quoting import quotation
 from tierone.domain.conversation.turn import HandOff
 from tierone.domain.errors import Refused
+from tierone.domain.learning.lessons import labels
 from tierone.domain.learning.loading import DateOrder, Imported, PastTicket
+from tierone.domain.learning.sources import source_of_section
 from tierone.domain.policy.budget import Judged
 from tierone.domain.progress import report_progress
 from tierone.domain.settings.rule_settings import Rules
+from tierone.knowledge.ingest.exports.reading import is_export, read_export
 from tierone.knowledge.ingest.rows.past_tickets import read_past_tickets
-from tierone.knowledge.learning.hindcast import hindcast
+from tierone.knowledge.learning.hindcast import PastDraft, hindcast, scores_of
+from tierone.knowledge.learning.quotations import QuotationIndex, sections_in
 from tierone.stores.conversations import customers, issues, messages
 from tierone.stores.escalation import tickets
 from tierone.stores.knowledge import sources
+from tierone.stores.learning import lessons, reviews
+from tierone.stores.sql import shared
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import TicketRow
 
+# The latest tickets go through the learner, which takes its time over each. Older ones teach only by their labels.
+_STUDIED = 2_000
+# An hour's work.
+_MOST_REVIEWS = 120
+_BATCH, _BREATH_SECONDS, _MOST_LINKED = 50, 0.02, 5
+# A link that so many replies have is part of a signature.
+_BOILERPLATE, _FEWEST_REPLIES = 0.5, 50
 
-def read_table(path: Path, columns: Mapping[str, str], date_order: DateOrder | None) -> list[PastTicket]:
-    """From JSON Lines, CSV or Excel, in date order. `columns` gives the file's own name for a field."""
+
+def read_tickets(
+    path: Path, columns: Mapping[str, str], date_order: DateOrder | None, tell: Callable[[str], object]
+) -> list[PastTicket]:
+    """From an export or a table, in date order. `columns` gives a table's own name for a field."""
+    if "response" not in columns and is_export(path):
+        return read_export(path, date_order, tell)
     return read_past_tickets(path, columns, date_order)
 
 
@@ -43,34 +66,83 @@ class Past:
 
     @command
     def load(self, past: list[PastTicket]) -> Imported:
-        """All or none. A ticket whose id has been loaded before is left as it is."""
-        with self._engine.storage.locks.hold("import"):
-            self._engine.refit()
+        """All are checked before any is stored. A ticket whose id has been loaded before is left as it is."""
+        engine = self._engine
+        with engine.storage.locks.hold("import"):
+            engine.refit()
             with self._db.read() as session:
                 new = sorted(_unknown(session, past), key=lambda ticket: ticket.created_at)
             self.check(new)
-            cases = []
-            for ticket in new:
-                cases.append((ticket, self._issue(ticket)))
-                report_progress("Reading tickets", len(cases), len(new))
-            now = self._db.clock()
-            judged = [
-                Judged(one.id, one.question, ticket.source_ids, now, ticket.section_ids or ())
-                for ticket, one in cases
-                if ticket.source_ids is not None
+            new, now = self.labelled(new), self._db.clock()
+            cases = [
+                Judged(_issue_id(one), one.text[:QUESTION_LENGTH], one.source_ids, now, one.section_ids or ())
+                for one in new
             ]
-            verdicts = hindcast(
-                self._engine.library, self._engine.sections, judged, self._engine.settings, learned=False
-            )
+            drafts = hindcast(engine.library, engine.sections, cases, engine.settings, learned=False)
+            drawn = self._drawn(cases, drafts)
+            for start in range(0, len(new), _BATCH):
+                batch = [(ticket, self._issue(ticket)) for ticket in new[start : start + _BATCH]]
+                with self._db.write() as session:
+                    for place, (ticket, issue) in enumerate(batch, start):
+                        row = self._store(session, ticket, issue, studied=place >= len(new) - _STUDIED)
+                        if issue.id in drafts:
+                            self._keep_draft(session, row, issue, drafts[issue.id], drawn.get(issue.id))
+                report_progress("Storing tickets", start + len(batch), len(new))
+                # Or the next batch could take the database before a customer who is waiting for it.
+                time.sleep(_BREATH_SECONDS)
             with self._db.write() as session:
-                for number, (ticket, issue) in enumerate(cases, 1):
-                    row = self._store(session, ticket, issue)
-                    if issue.id in verdicts:
-                        row.writer, (row.score, row.draft_correct) = "local", verdicts[issue.id]
-                        row.scorer = self._engine.policy.scorers["local"]
-                    report_progress("Storing tickets", number, len(new))
+                shared.changed(session, "lessons")
         self._learning.finish()
-        return Imported(added=len(new), known=len(past) - len(new), verdicts=len(verdicts))
+        return Imported(added=len(new), known=len(past) - len(new), verdicts=len(scores_of(drafts)), reviews=len(drawn))
+
+    def labelled(self, past: Sequence[PastTicket]) -> list[PastTicket]:
+        """A ticket that names no source is labelled with what its response links or quotes."""
+        library, unlabelled = self._engine.library, [one for one in past if one.source_ids is None and one.response]
+        counts = Counter(link for one in unlabelled for link in {*LINK.findall(one.response or "")})
+        usual = {link for link, count in counts.items() if count > max(_BOILERPLATE * len(unlabelled), _FEWEST_REPLIES)}
+        with self._db.read() as session:
+            held = sources.rows(session, list(sources.digests(session))) if unlabelled else []
+            index = QuotationIndex([sources.source_of(row) for row in held])
+            linked = {link: sources.linked_by(session, [link]) for link in counts.keys() - usual}
+
+        def label(ticket: PastTicket) -> PastTicket:
+            if ticket.source_ids is not None or not ticket.response:
+                return ticket
+            by_link = list(dict.fromkeys(key for link in LINK.findall(ticket.response) for key in linked.get(link, [])))
+            articles = filter(None, map(library.article, dict.fromkeys([*by_link, *index.likely(ticket.response)])))
+            sections = sections_in(ticket.response, list(articles))
+            named = list(dict.fromkeys(map(source_of_section, sections))) or by_link[:_MOST_LINKED]
+            return ticket.model_copy(update={"source_ids": named or None, "section_ids": sections or None})
+
+        return [label(ticket) for ticket in past]
+
+    def _drawn(self, cases: Sequence[Judged], drafts: Mapping[str, PastDraft]) -> dict[str, float]:
+        """Draws from the drafts that might have been sent and that no label settles. Gives each one's chance."""
+        engine = self._engine
+        unsettled = [
+            case.id
+            for case in cases
+            if (draft := drafts.get(case.id))
+            and draft.correct is None
+            and draft.passage.chance >= engine.settings.confidence_line
+            and _is_for_the_agent(engine.classifier.read(case.question))
+        ]
+        with self._db.read() as session:
+            count = min(len(unsettled), max(_MOST_REVIEWS - reviews.count_waiting(session), 0))
+        return {key: count / len(unsettled) for key in engine.services.random.sample(unsettled, count)}
+
+    def _keep_draft(
+        self, session: Transaction, row: TicketRow, issue: Issue, found: PastDraft, chance: float | None
+    ) -> None:
+        passage, scorer = found.passage, self._engine.policy.scorers["local"]
+        if found.correct is not None:
+            row.writer, row.score, row.draft_correct, row.scorer = "local", passage.chance, found.correct, scorer
+        elif chance:
+            text = quotation(passage, issue.question)
+            draft = Draft(
+                text=text, writer="local", passages=[passage], score=passage.chance, confidence=passage.chance
+            )
+            reviews.add(session, issue, issue.question, draft, scorer, chance)
 
     def check(self, past: Sequence[PastTicket]) -> None:
         """Refuses the first that names an unknown source or is dated in the future."""
@@ -90,11 +162,16 @@ class Past:
         opened = Issue(id=_issue_id(ticket), category=category, opened_at=at, last_at=at)
         return with_message(opened, ticket.text, Intent(category=category, confidence=1), ticket.channel, at, rules)
 
-    def _store(self, session: Transaction, ticket: PastTicket, issue: Issue) -> TicketRow:
+    def _store(self, session: Transaction, ticket: PastTicket, issue: Issue, *, studied: bool) -> TicketRow:
         team = self._engine.settings.all_categories[issue.category].team
         at, channel = ticket.created_at, ticket.channel
-        owner = customers.ensure(session, ticket.email, at).id
-        issues.save(session, owner, issue.resolved("staff", at)).imported = True
+        # One with no address is a conversation of its own, which is nobody's.
+        customer = customers.ensure(session, ticket.email or "", at, None if ticket.email else issue.id)
+        customer.mail_name = customer.mail_name if ticket.email else "No address"
+        owner, saved = customer.id, issues.save(session, customer.id, issue.resolved("staff", at))
+        saved.imported, saved.lessons_due = True, int(studied)
+        if not studied and ticket.source_ids is not None:
+            lessons.add_examples(session, saved, _examples(issue.question, ticket))
         messages.add(session, owner, "customer", ticket.text, channel, sent_at=at, issue_id=issue.id)
         if ticket.response:
             messages.add(session, owner, "staff", ticket.response, channel, sent_at=at, issue_id=issue.id)
@@ -108,8 +185,20 @@ class Past:
 
 
 def _issue_id(ticket: PastTicket) -> str:
-    """With the address, since two help desks may both count their tickets from 1."""
-    return str(uuid.uuid5(uuid.NAMESPACE_URL, f"past-ticket:{ticket.email}:{ticket.id}"))
+    """With the address, or else the time, since two help desks may both count their tickets from 1."""
+    return str(uuid.uuid5(uuid.NAMESPACE_URL, f"past-ticket:{ticket.email or ticket.created_at}:{ticket.id}"))
+
+
+def _is_for_the_agent(reading: Reading) -> bool:
+    intent = reading.intent
+    return reading.language == "en" and not (intent.alarms or intent.is_upset or intent.says("needs_action"))
+
+
+def _examples(question: str, ticket: PastTicket) -> list[lessons.Example]:
+    sections = ticket.section_ids or []
+    whole = [key for key in labels(ticket.source_ids) if key not in [*map(source_of_section, sections)]]
+    by_section = [lessons.Example("source", source_of_section(key), question, key) for key in sections]
+    return [*by_section, *(lessons.Example("source" if key else "gap", key, question) for key in whole)]
 
 
 def _unknown(session: Transaction, past: Sequence[PastTicket]) -> list[PastTicket]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tierone.desk.runtime.engine import Engine
 from tierone.domain.progress import report_progress
-from tierone.knowledge.learning.hindcast import hindcast
+from tierone.knowledge.learning.hindcast import hindcast, scores_of
 from tierone.knowledge.learning.ranking import fit_ranking
 from tierone.knowledge.search.relevance import by_name
 from tierone.stores.conversations import issues
@@ -44,7 +44,7 @@ class Learning:
             stale = verdicts.evidence(session, "local", scorer).stale
             cases = verdicts.cases(session, stale)
         if stale:
-            scores = hindcast(engine.library, engine.sections, cases, engine.settings, learned=True)
+            scores = scores_of(hindcast(engine.library, engine.sections, cases, engine.settings, learned=True))
             with self._db.write() as session:
                 verdicts.save_scores(session, stale, scorer, scores)
 

@@ -14,6 +14,7 @@ from tierone.domain.learning.teaching import Gap
 from tierone.domain.policy.controls import Automation
 from tierone.domain.progress import watching
 from tierone.domain.settings.settings import Settings
+from tierone.knowledge.ingest.exports.reading import is_export
 from tierone.knowledge.ingest.rows.answer_cases import read_answer_cases
 from tierone.knowledge.ingest.rows.past_tickets import holds_questions, read_questions
 from tierone.knowledge.ingest.suites import SUITES, read_suite
@@ -27,6 +28,7 @@ __all__ = [
     "Origin",
     "Scratch",
     "holds_questions",
+    "is_export",
     "read_answer_cases",
     "read_questions",
     "read_suite",

@@ -13,7 +13,7 @@ from tierone.domain.pagination import PAGE_SIZE, Page
 from tierone.knowledge.learning.reuse import title_of
 from tierone.stores.conversations import issues
 from tierone.stores.knowledge import sources
-from tierone.stores.learning import lessons, reviews
+from tierone.stores.learning import proposals, reviews
 from tierone.stores.sql.tables import ProposalRow
 
 
@@ -56,38 +56,36 @@ class Teaching:
 
     def proposals(self, cursor: str | None = None, limit: int = PAGE_SIZE) -> Page[Proposal]:
         with self._db.read() as session:
-            return lessons.pending_proposals(session, cursor, limit)
+            return proposals.pending(session, cursor, limit)
 
     def approve(self, proposal_id: str, approval: Approval, *, once: bool = False) -> Proposal:
         """It becomes a source, with the customer's question as its first example."""
         with self._engine.storage.locks.hold("knowledge"):
             with self._db.read() as session:
-                row = lessons.proposal(session, proposal_id)
+                row = proposals.get(session, proposal_id)
             source = _approved(row, approval)
             [analysis] = self._engine.library.index.add([source])
             with self._db.write() as session:
-                issue = issues.locked(session, row.issue_id)
-                row = lessons.proposal(session, proposal_id)
+                issues.locked(session, row.issue_id)
+                row = proposals.get(session, proposal_id)
                 if row.status == "pending":
                     sources.save(session, source, analysis.model_dump())
-                    row.status, row.source_id, row.decided_at = "approved", source.id, session.now
-                    issue.lessons_due += 1
+                    issues.relearn(session, proposals.decide(session, row, "approved", source.id))
                 elif once or row.status != "approved":
                     raise Conflict(f"This proposal is {row.status} already, so your version was not saved.")
         self._learning.learn_from([row.issue_id])
         self._engine.catch_up()
-        return lessons.proposal_of(row)
+        return proposals.proposal_of(row)
 
     def reject(self, proposal_id: str) -> Proposal:
         with self._db.write() as session:
-            issue = issues.locked(session, lessons.proposal(session, proposal_id).issue_id)
-            row = lessons.proposal(session, proposal_id)
+            issues.locked(session, proposals.get(session, proposal_id).issue_id)
+            row = proposals.get(session, proposal_id)
             if row.status == "approved":
                 raise Conflict(f"This proposal is approved already. Delete the source {row.source_id} instead.")
-            row.status, row.decided_at = "rejected", session.now
-            issue.lessons_due += 1
+            issues.relearn(session, proposals.decide(session, row, "rejected"))
         self._learning.learn_from([row.issue_id])
-        return lessons.proposal_of(row)
+        return proposals.proposal_of(row)
 
     @command
     def gaps(self, limit: int = 50) -> list[Gap]:

@@ -8,7 +8,7 @@ from tierone.domain.learning.teaching import Dispute, Proposal, Review
 from tierone.domain.records.tickets import Resolution, Ticket
 from tierone.stores.conversations import issues
 from tierone.stores.escalation import tickets
-from tierone.stores.learning import lessons, reviews
+from tierone.stores.learning import lessons, proposals, reviews
 from tierone.stores.sql.tables import ReviewRow, TicketRow
 
 
@@ -18,13 +18,13 @@ class Verdicts:
 
     def latest(self, limit: int) -> tuple[list[Review], list[Proposal]]:
         with self._db.read() as session:
-            return reviews.judged(session, limit), lessons.decided_proposals(session, limit)
+            return reviews.judged(session, limit), proposals.decided(session, limit)
 
     def of_issue(self, issue_id: str) -> tuple[list[Review], list[Proposal]]:
         with self._db.read() as session:
             judged = [reviews.review_of(row) for row in reviews.of_issue(session, issue_id) if row.correct is not None]
-            decided = [row for row in lessons.proposals_of(session, issue_id) if row.status != "pending"]
-            return judged, [*map(lessons.proposal_of, decided)]
+            decided = [row for row in proposals.of_issue(session, issue_id) if row.status != "pending"]
+            return judged, [*map(proposals.proposal_of, decided)]
 
     def undo_review(self, review_id: str) -> Review:
         """It waits for a verdict again."""
@@ -39,10 +39,9 @@ class Verdicts:
     def undo_proposal(self, proposal_id: str) -> Proposal:
         """It waits for a decision again. The source that it became is deleted."""
         with self._engine.storage.locks.hold("knowledge"), self._db.write() as session:
-            issue = issues.locked(session, lessons.proposal(session, proposal_id).issue_id)
-            lessons.withdraw(session, row := lessons.proposal(session, proposal_id), "pending")
-            issue.lessons_due += 1
-            proposal = lessons.proposal_of(row)
+            issues.locked(session, proposals.get(session, proposal_id).issue_id)
+            issues.relearn(session, proposals.decide(session, row := proposals.get(session, proposal_id), "pending"))
+            proposal = proposals.proposal_of(row)
         self._learned([proposal.issue_id])
         return proposal
 
@@ -72,9 +71,9 @@ class Verdicts:
                 raise Conflict("A colleague has settled this already, or the customer has changed their mind.")
             issue.disputed_at, issue.lessons_due = None, issue.lessons_due + 1
             if not keep:
-                for proposal in lessons.proposals_of(session, issue_id):
+                for proposal in proposals.of_issue(session, issue_id):
                     if proposal.status == "approved":
-                        lessons.withdraw(session, proposal, "withdrawn")
+                        issues.relearn(session, proposals.decide(session, proposal, "withdrawn"))
                 for review in reviews.of_issue(session, issue_id):
                     if review.correct:
                         _clear_review(review)
@@ -83,8 +82,9 @@ class Verdicts:
         self._learned([issue_id])
 
     def _learned(self, issue_ids: list[str]) -> None:
-        self._learning.learn_from(issue_ids)
+        """The learner must not find the reply in a source that has just been deleted."""
         self._engine.catch_up()
+        self._learning.learn_from(issue_ids)
 
 
 def _clear_review(row: ReviewRow) -> None:

@@ -17,15 +17,18 @@ class Ingested(BaseModel):
     unchanged: int = 0
     removed: int = 0
     errors: list[str] = []
-    """One for each file that could not be read. What such a file gave before is kept."""
+    """One for each file or page that could not be read. What it gave before is kept."""
     warnings: list[str] = []
+
+    def __add__(self, other: "Ingested") -> "Ingested":
+        return Ingested(**{name: value + getattr(other, name) for name, value in self})
 
 
 class PastTicket(Naming):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     id: Name
-    email: Email
+    email: Email | None = None
     text: Text
     response: Text | None = None
     created_at: Moment
@@ -41,3 +44,5 @@ class Imported(BaseModel):
     known: int
     verdicts: int
     """Tickets that became evidence for the error budget."""
+    reviews: int = 0
+    """Past questions whose drafts wait for staff's verdict."""

@@ -14,7 +14,7 @@ ProposalStatus = Literal["pending", "approved", "rejected", "withdrawn"]
 
 
 class Review(BaseModel):
-    """A sent answer, drawn at random for a spot check."""
+    """A sent answer or a draft for a past question, drawn at random for a spot check."""
 
     id: str
     issue_id: str
@@ -27,6 +27,7 @@ class Review(BaseModel):
     source_ids: list[str] | None
     section_ids: list[str] | None
     created_at: datetime
+    past: bool = Field(False, description="The question is from an imported ticket, and the draft was never sent.")
 
 
 class Judgement(Naming):
@@ -57,6 +58,7 @@ class Proposal(BaseModel):
     source_id: str | None
     created_at: datetime
     removed: list[Removal] | None = None
+    asked: int = Field(1, description="The issues in which staff gave this answer. They are decided on together.")
 
 
 class Approval(BaseModel):

@@ -38,7 +38,7 @@ class Judged(NamedTuple):
 
     id: str
     question: str
-    source_ids: list[str]
+    source_ids: list[str] | None
     at: datetime
     section_ids: Sequence[str] = ()
 

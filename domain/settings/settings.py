@@ -11,9 +11,10 @@ from tierone.domain.fields import Link
 from tierone.domain.settings.chat_settings import ChatSettings
 from tierone.domain.settings.mail_settings import ChannelSettings
 from tierone.domain.settings.rule_settings import Rules
+from tierone.domain.settings.site_settings import SiteSettings
 
 
-class Settings(BaseSettings, Rules, ChatSettings, ChannelSettings):
+class Settings(BaseSettings, Rules, ChatSettings, ChannelSettings, SiteSettings):
     """Arguments win over the environment, which wins over `tierone.toml` in the working folder."""
 
     model_config = SettingsConfigDict(

@@ -13,25 +13,34 @@ from tierone.domain.errors import UnreadableFile
 
 MEGABYTE = 1024 * 1024
 MAX_FILE_SIZE = 25 * MEGABYTE
+MAX_HISTORY_SIZE = 100 * MEGABYTE
+"""For a table of past tickets."""
 MAX_UNPACKED_SIZE = 200 * MEGABYTE
 MAX_NESTING = 100
 TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep"
 
 
-def read_bytes(path: Path) -> bytes:
+def require_file(path: Path, most: int) -> int:
+    """Gives its size."""
     try:
         if not path.is_file():
             raise UnreadableFile(path, "it is not a file" if path.exists() else "there is no such file or folder")
-        if path.stat().st_size > MAX_FILE_SIZE:
-            raise UnreadableFile(path, f"it is over the limit of {MAX_FILE_SIZE // MEGABYTE} MB; split it")
-        return path.read_bytes()
+        path.open("rb").close()
     except OSError as error:
         raise UnreadableFile(path, f"it cannot be opened ({error.strerror})") from None
+    if (size := path.stat().st_size) > most:
+        raise UnreadableFile(path, f"it is over the limit of {most // MEGABYTE:,} MB; split it")
+    return size
 
 
-def read_text(path: Path, *, is_html: bool = False) -> str:
+def read_bytes(path: Path, most: int = MAX_FILE_SIZE) -> bytes:
+    require_file(path, most)
+    return path.read_bytes()
+
+
+def read_text(path: Path, *, is_html: bool = False, most: int = MAX_FILE_SIZE) -> str:
     """The file's text, with Unix line ends. An HTML page may declare its own encoding."""
-    data = read_bytes(path)
+    data = read_bytes(path, most)
     text = decode(data, EncodingDetector.find_declared_encoding(data, is_html=True) if is_html else None)
     if text.count("\0") > 1 + len(text) // 500:
         raise UnreadableFile(path, "it is not a text file; save it as UTF-8 text")

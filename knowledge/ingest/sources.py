@@ -3,15 +3,17 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from tierone.domain.errors import Refused, UnreadableFile
 from tierone.domain.learning.sources import Source
-from tierone.knowledge.ingest.articles.documents import DOCUMENTS, read_document, read_slug
+from tierone.knowledge.ingest.articles.documents import DOCUMENTS, is_draft, read_document, read_slug
 from tierone.knowledge.ingest.articles.links import Site
+from tierone.knowledge.ingest.articles.word import has_hidden_text
+from tierone.knowledge.ingest.copies import old_versions
 from tierone.knowledge.ingest.rows.replies import read_replies
 from tierone.knowledge.ingest.rows.tables import TABLES
 
@@ -28,6 +30,8 @@ class FileResult:
     file: Path
     sources: list[Source]
     error: UnreadableFile | None = None
+    notes: Sequence[str] = ()
+    """What was passed over."""
 
 
 def read_sources(path: Path, base_url: str | None) -> Iterator[FileResult]:
@@ -38,14 +42,19 @@ def read_sources(path: Path, base_url: str | None) -> Iterator[FileResult]:
     files = _files_in(path) if path.is_dir() else [path]
     site = Site(base_url, _slugs(files, folder) if base_url else {})
     owners: dict[str, Path] = {}
+    old = old_versions([_page_id(file, folder) for file in files if file.suffix.lower() in DOCUMENTS])
     for file in files:
+        if (page_id := _page_id(file, folder)) in old:
+            note = f"{folder}: passed over {len(old):,} files of old versions, such as {page_id}"
+            yield FileResult(file, [], notes=[note] if page_id == min(old) else [])
+            continue
         try:
-            sources = _read(file, folder, site)
+            sources, notes = _read(file, folder, site)
             _claim_ids(file, sources, owners)
         except UnreadableFile as error:
             yield FileResult(file, [], error)
         else:
-            yield FileResult(file, sources)
+            yield FileResult(file, sources, notes=notes)
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -73,12 +82,16 @@ def _slugs(files: list[Path], folder: Path) -> dict[str, str]:
     return slugs
 
 
-def _read(file: Path, folder: Path, site: Site) -> list[Source]:
+def _read(file: Path, folder: Path, site: Site) -> tuple[list[Source], list[str]]:
     kind = file.suffix.lower()
     if kind in TABLES:
         return read_replies(file)
     if kind in DOCUMENTS:
-        return [read_document(file, _page_id(file, folder), site)]
+        if is_draft(file):
+            return [], [f"{file}: passed over, since it is marked as a draft or as not public"]
+        return [read_document(file, _page_id(file, folder), site)], [f"{file}: its hidden text was left out"] * (
+            kind == ".docx" and has_hidden_text(file)
+        )
     if file.is_dir():
         raise UnreadableFile(file, "the folder cannot be opened")
     if not file.exists():

@@ -1,9 +1,10 @@
 """What search would have found for past questions, had it learned only from those before them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
+from typing import NamedTuple
 
-from tierone.domain.conversation.drafts import citable
+from tierone.domain.conversation.drafts import Passage, citable
 from tierone.domain.learning.lessons import Lesson, labels
 from tierone.domain.learning.sources import source_of_section
 from tierone.domain.policy.budget import Judged, Scored
@@ -20,26 +21,36 @@ _LATEST = 2_000
 _ROUNDS = 10
 
 
+class PastDraft(NamedTuple):
+    passage: Passage
+    correct: bool | None
+    """Nothing, where the case's labels do not settle it."""
+
+
 def hindcast(
     library: Library, search: SectionSearch, cases: Sequence[Judged], rules: Rules, *, learned: bool
-) -> dict[str, Scored]:
-    """Scores the draft that each case would have had. `learned` says that the library has these cases' lessons.
+) -> dict[str, PastDraft]:
+    """Gives the section that each case would have had. `learned` says that the library has these cases' lessons.
 
     A case that names no section can show a draft from a long article to be wrong but never to be right. Counting only
     the wrong ones would close the error budget, so such a draft gives no verdict either way.
     """
     questions = {case.question for case in cases if learned}
     known = [lesson for lesson in library.matcher.lessons if lesson.text not in questions]
-    splitter, scores = Splitter(library.index.embedder), {}
+    splitter, drafts = Splitter(library.index.embedder), {}
     for case, matcher in _with_earlier_lessons(library, cases, known):
         focus = splitter.questions_in(case.question)[0].focus
         passages = search.retrieve(SectionQuery(case.question, focus), matcher)
-        if passages and (case.section_ids or passages[0].whole):
-            for best in citable(search.rerank(focus, passages), rules)[:1]:
-                verdict = is_named(best, case.source_ids, list(case.section_ids))
-                if verdict is not None and (case.section_ids or best.whole):
-                    scores[case.id] = Scored(best.chance, verdict)
-    return scores
+        for best in citable(search.rerank(focus, passages), rules)[:1]:
+            can_settle = case.section_ids or (best.whole and passages[0].whole)
+            drafts[case.id] = PastDraft(
+                best, is_named(best, case.source_ids, list(case.section_ids)) if can_settle else None
+            )
+    return drafts
+
+
+def scores_of(drafts: Mapping[str, PastDraft]) -> dict[str, Scored]:
+    return {key: Scored(one.passage.chance, one.correct) for key, one in drafts.items() if one.correct is not None}
 
 
 def _with_earlier_lessons(
@@ -57,5 +68,7 @@ def _with_earlier_lessons(
 
 
 def _lessons(case: Judged) -> list[Lesson]:
+    if case.source_ids is None:
+        return []
     by_section = [Lesson(case.question, source_of_section(key), case.at, section_id=key) for key in case.section_ids]
     return [*(Lesson(case.question, label, case.at) for label in labels(case.source_ids)), *by_section]

@@ -16,6 +16,7 @@ from tierone.models.local.head import read_examples
 from tierone.models.support.claims import ClaimReader
 from tierone.models.text.embedder import Embedder, Vectors
 from tierone.models.text.words import is_negative, sentences, term_counts, terms
+from tierone.stores.learning import proposals
 
 _FEWEST_TERMS, _MOST_SENTENCES = 3, 80
 _WHY = {"courtesy": "aside", "action": "done for this customer", "hand_off": "promised to this customer"}
@@ -28,7 +29,7 @@ _YES_OR_NO = re.compile(r"(?i)(?:yes|no)\b(?! (?:problem|worries))")
 # The embedder puts people's names on one side of the line between these.
 _PEOPLE = "John Maria Ahmed Priya Chen Sophie Carlos Yuki Olga David Fatima Kwame Emma Lars Giulia Smith Patel Garcia"
 _THINGS = "Slack Dropbox Android Bluetooth PayPal Excel Kindle Premium Starter Settings Canada Berlin Firefox Visa Sync"
-_LIKE_A_NAME = 0.12
+_LIKE_A_NAME, _SAME_ANSWER, _LIKE_QUESTION = 0.12, 0.82, 0.5
 
 
 class Reusable(NamedTuple):
@@ -100,3 +101,25 @@ def _everyday_words() -> frozenset[str]:
     """Those that the classifier's examples have in small letters in the middle of a sentence that starts properly."""
     texts = (row["text"] for row in read_examples("messages") if row["text"][0].isupper())
     return frozenset(word for text in texts for word in re.findall(r"(?<= )[a-z]+\b", text))
+
+
+def vectors_of(embedder: Embedder, question: str, answer: str) -> bytes:
+    return np.array([embedder.embed(question), embedder.embed(answer)], np.float16).tobytes()
+
+
+def same_answer(answer: str, vectors: bytes, known: Sequence[proposals.Known]) -> str | None:
+    """Gives the proposal that says the same to a like question. Other figures or a negation make another answer."""
+    comparable = [one for one in known if len(one.vectors) == len(vectors)]
+    theirs = np.frombuffer(b"".join([vectors, *(one.vectors for one in comparable)]), np.float16).astype(np.float32)
+    pairs = theirs.reshape(len(comparable) + 1, 2, -1)
+    questions, answers = np.einsum("pkd,kd->kp", pairs[1:], pairs[0])
+    for place in np.argsort(-answers).tolist():
+        if answers[place] < _SAME_ANSWER:
+            break
+        text = comparable[place].text
+        is_alike = is_negative(text) == is_negative(answer) and {*re.findall(r"\d+", text)} == {
+            *re.findall(r"\d+", answer)
+        }
+        if is_alike and (questions[place] >= _LIKE_QUESTION or text == answer):
+            return str(comparable[place].id)
+    return None

@@ -1,6 +1,7 @@
 """A source with its sections and their vectors, as the ranking of sections reads it."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from urllib.parse import quote
 
 import numpy as np
@@ -12,7 +13,7 @@ from tierone.knowledge.ingest.chunks import Chunk, chunks_of, heading_of, readab
 from tierone.knowledge.ingest.sections import sections_of
 from tierone.knowledge.search.index import Index
 from tierone.models.text.embedder import Vectors
-from tierone.models.text.words import terms
+from tierone.models.text.words import runs_of, terms
 
 
 class Article:
@@ -28,6 +29,10 @@ class Article:
         self.terms = [
             frozenset(terms(readable(" ".join([source.title, *one.headings, one.text])))) for one in self.sections
         ]
+
+    @cached_property
+    def runs(self) -> list[set[tuple[str, ...]]]:
+        return [runs_of(readable(section.text)) for section in self.sections]
 
     def passage(self, number: int, relevance: float = 0.0) -> Passage:
         source, section = self.source, self.sections[number]

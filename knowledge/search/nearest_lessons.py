@@ -34,7 +34,7 @@ class NearestLessons:
         }
         for at, lesson in enumerate(lessons):
             overruled = at < max(last.get((lesson.text, key), -1) for key in (lesson.section_id, lesson.source_id))
-            if lesson.kind == "answers" and not lesson.section_id:
+            if lesson.kind == "answers" and not lesson.section_id and lesson.source_id in catalogue.place:
                 self._rows["confirms", lesson.source_id].append(row[lesson.text])
             if lesson.source_id in catalogue.place and not (lesson.kind == "wrong" and overruled):
                 keys = [lesson.section_id, lesson.source_id] if lesson.kind == "answers" else [lesson.section_id]

@@ -9,7 +9,7 @@ import numpy as np
 from tierone.domain.conversation.drafts import Passage
 from tierone.domain.conversation.issues import Attempt
 from tierone.domain.conversation.quoting import Mark
-from tierone.domain.learning.personal_details import PLACEHOLDER
+from tierone.domain.learning.placeholders import placeholder_in
 from tierone.domain.learning.sources import source_of_section
 from tierone.knowledge.ingest.chunks import readable
 from tierone.knowledge.search.articles import Article
@@ -74,7 +74,7 @@ class SectionSearch:
             passage = article.passage(number, whole.relevance(article.source.id))
             label = "\n".join([article.source.title, *section.headings[-2:]])
             passage.mismatch = mismatch(focus.text, label, passage.text, matcher.catalogue.vocabulary)
-            if article.source.type == "resolution" and PLACEHOLDER.search(f"{label} {passage.text}"):
+            if placeholder_in(article.source.type, f"{label} {passage.text}"):
                 passage.mismatch = "It has a placeholder."
             passage.evidence = evidence | {"excerpt": _excerpt(article, number, whole.vector + focus.vector)}
             passages.append(passage)

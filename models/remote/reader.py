@@ -5,8 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from tierone.domain.conversation.entities import find_entities
-from tierone.domain.conversation.intent import Entity, Intent, Reading, Signal
-from tierone.domain.conversation.questions import MOST_QUESTIONS
+from tierone.domain.conversation.intent import SMALL_TALK, Entity, Intent, Reading, Signal
+from tierone.domain.conversation.questions import MOST_QUESTIONS, asks
 from tierone.domain.conversation.turn import Recalled
 from tierone.domain.policy.hand_off_note import clip
 from tierone.domain.settings.rule_settings import Rules
@@ -35,6 +35,9 @@ class RemoteReader:
         local = pending.result()
         if local.language == "en":
             reading.intent.signals = list(dict.fromkeys([*reading.intent.signals, *local.intent.alarms]))
+            # Taken for small talk, a question would get no answer and no ticket.
+            if local.intent.has_subject and (local.intent.category != "other" or asks(turn.message.words)):
+                reading.intent = reading.intent.without(*SMALL_TALK)
         return reading
 
     def _classify(self, turn: Recalled) -> Reading:

@@ -10,13 +10,14 @@ from fastapi import APIRouter, Query, Request, Response
 from tierone.domain.conversation.drafts import citable
 from tierone.domain.conversation.offers import likely
 from tierone.domain.fields import Line, Name
-from tierone.domain.learning.personal_details import PLACEHOLDER
+from tierone.domain.learning.placeholders import placeholder_in
 from tierone.domain.learning.sources import Source
 from tierone.domain.pagination import Page
 from tierone.domain.policy.hand_off_note import clip
 from tierone.domain.records.changes import require_version, version_of
 from tierone.server.api.knowledge import EDITED
-from tierone.server.console.render import Typed, done, parsed, render
+from tierone.server.api.parameters import Id
+from tierone.server.console.render import Typed, done, is_refresh, parsed, render
 from tierone.server.middleware.audit import describe, describe_change
 from tierone.server.middleware.auth import TheDesk
 from tierone.server.middleware.refusals import refusal
@@ -37,13 +38,14 @@ def knowledge_page(
 ) -> Response:
     titles, words, end = desk.knowledge.titles(), q.casefold().split(), cursor + _SHOWN
     found = [one for one in titles if all(word in f"{one.title} {one.id}".casefold() for word in words)]
-    nearest = desk.knowledge.passages(question) if question else []
+    nearest = desk.knowledge.passages(question) if question and not is_refresh(request) else []
     found.sort(key=lambda one: one.title.casefold())
     return render(
         request,
         "console/knowledge.html",
         q=q,
         total=len(titles),
+        sites=desk.sites.all(),
         page=Page(items=found[cursor:end], next=str(end) if len(found) > end else None),
         question=question,
         nearest=nearest[:5],
@@ -64,6 +66,25 @@ async def upload_knowledge(request: Request, desk: TheDesk) -> Response:
     return done(request, "/console/knowledge", clip(" ".join([counts, *loaded.warnings]), 400))
 
 
+@router.post("/sites")
+def add_site(request: Request, desk: TheDesk, form: Typed) -> Response:
+    site = desk.sites.add(form.get("url", ""))
+    describe(request, subject=site.id, url=site.url)
+    return done(request, "/console/knowledge", "It is being read.")
+
+
+@router.post("/sites/{id}/refresh")
+def refresh_site(request: Request, desk: TheDesk, id: Id) -> Response:
+    desk.sites.refresh(id)
+    return done(request, "/console/knowledge", "It is being read again.")
+
+
+@router.post("/sites/{id}/remove")
+def remove_site(request: Request, desk: TheDesk, id: Id) -> Response:
+    describe(request, url=desk.sites.remove(id).url)
+    return done(request, "/console/knowledge", "Removed, with its articles.")
+
+
 @router.get("/replies")
 def saved_replies(desk: TheDesk, q: Annotated[Line, Query()] = "") -> list[dict[str, str]]:
     """Those whose titles have the words, and then those that answer them."""
@@ -77,7 +98,7 @@ def saved_replies(desk: TheDesk, q: Annotated[Line, Query()] = "") -> list[dict[
 @router.get("/source")
 def source_page(request: Request, desk: TheDesk, id: Annotated[Name | None, Query()] = None) -> Response:
     source = desk.knowledge.get(id) if id else None
-    is_held_back = source and source.type == "resolution" and PLACEHOLDER.search(f"{source.title} {source.text}")
+    is_held_back = source and placeholder_in(source.type, f"{source.title} {source.text}")
     return render(request, "console/source.html", source=source, version=version_of(source), held_back=is_held_back)
 
 

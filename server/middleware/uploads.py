@@ -65,12 +65,13 @@ def _ingest(desk: Desk, form: FormData) -> Ingested:
         except Refused as error:
             raise Refused(_without(name, str(error))) from None
     ingested.errors = [*damaged, *(_without(name, error) for error in ingested.errors)]
+    ingested.warnings = [_without(name, warning) for warning in ingested.warnings]
     return ingested
 
 
 def _without(folder: str, text: str) -> str:
     own = re.escape(str(Path(folder).resolve()) + os.sep)
-    return re.sub(rf"{own}\d+(?= )", "The upload", re.sub(rf"{own}\d+{re.escape(os.sep)}", "", text))
+    return re.sub(rf"{own}\d+(?=[ :])", "The upload", re.sub(rf"{own}\d+{re.escape(os.sep)}", "", text))
 
 
 def _unpack(file: UploadFile, place: Path) -> Path:

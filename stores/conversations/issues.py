@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, select, text
+from sqlalchemy import bindparam, select, text, update
 
 from tierone.domain.conversation.issues import Issue
 from tierone.domain.conversation.turn import Incoming
@@ -104,3 +104,9 @@ def lessons_due(session: Transaction) -> list[str]:
 def of_ids(session: Transaction, ids: Sequence[str]) -> Iterator[IssueRow]:
     for batch in batches(ids):
         yield from session.scalars(select(IssueRow).where(IssueRow.id.in_(batch)))
+
+
+def relearn(session: Transaction, issue_ids: Sequence[str]) -> None:
+    """Has the learner look at these issues again."""
+    for batch in batches(issue_ids):
+        session.execute(update(IssueRow).where(IssueRow.id.in_(batch)).values(lessons_due=IssueRow.lessons_due + 1))

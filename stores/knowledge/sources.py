@@ -41,6 +41,11 @@ def origins(session: Transaction) -> dict[str, str | None]:
     return dict(session.execute(select(SourceRow.id, SourceRow.origin)).all())
 
 
+def urls_from(session: Transaction, origin: str) -> dict[str, str | None]:
+    """The links of the sources that came from one site, by id."""
+    return dict(session.execute(select(SourceRow.id, SourceRow.url).where(SourceRow.origin == origin)).all())
+
+
 def rows(session: Transaction, ids: Sequence[str]) -> Iterator[SourceRow]:
     for batch in batches(ids):
         yield from session.scalars(select(SourceRow).where(SourceRow.id.in_(batch)))

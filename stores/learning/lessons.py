@@ -6,15 +6,12 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 
 from tierone.domain.conversation.drafts import Draft
-from tierone.domain.errors import NotFound
 from tierone.domain.learning.lessons import Lesson
-from tierone.domain.learning.teaching import Dispute, Proposal, ProposalStatus, Taught
-from tierone.domain.pagination import Page
-from tierone.stores.knowledge import sources
+from tierone.domain.learning.teaching import Dispute, Taught
+from tierone.stores.learning import proposals
 from tierone.stores.sql import shared
 from tierone.stores.sql.database import Transaction
-from tierone.stores.sql.paging import page
-from tierone.stores.sql.tables import CustomerRow, ExampleRow, IssueRow, ProposalRow, ReviewRow, SourceRow, TicketRow
+from tierone.stores.sql.tables import CustomerRow, ExampleRow, IssueRow, ReviewRow, SourceRow, TicketRow
 
 
 class Example(NamedTuple):
@@ -32,13 +29,17 @@ def set_examples(session: Transaction, issue: IssueRow, wanted: Sequence[Example
     held = {Example(row.kind, row.label, row.text, row.section_id): row for row in rows}
     for example in held.keys() - wanted:
         session.delete(held[example])
-    # A gap must not seem older than a source that staff knew of, though a replay's clock runs in the past.
-    has_gap = any(example.kind == "gap" for example in wanted)
-    at = max(session.now, (has_gap and session.scalar(select(func.max(SourceRow.updated_at)))) or session.now)
-    for example in dict.fromkeys(example for example in wanted if example not in held):
-        session.add(ExampleRow(issue_id=issue.id, **example._asdict(), imported=issue.imported, created_at=at))
+    add_examples(session, issue, [example for example in wanted if example not in held])
     if held.keys() != set(wanted):
         shared.changed(session, "lessons")
+
+
+def add_examples(session: Transaction, issue: IssueRow, examples: Sequence[Example]) -> None:
+    # A gap must not seem older than a source that staff knew of, though a replay's clock runs in the past.
+    has_gap = any(example.kind == "gap" for example in examples)
+    at = max(session.now, (has_gap and session.scalar(select(func.max(SourceRow.updated_at)))) or session.now)
+    for example in dict.fromkeys(examples):
+        session.add(ExampleRow(issue_id=issue.id, **example._asdict(), imported=issue.imported, created_at=at))
 
 
 def corrections(session: Transaction) -> list[tuple[str, str]]:
@@ -48,29 +49,6 @@ def corrections(session: Transaction) -> list[tuple[str, str]]:
         (text, label or "")
         for text, label in session.execute(query.order_by(ExampleRow.seq.desc()).limit(_MOST_CORRECTIONS))
     ]
-
-
-def proposal(session: Transaction, proposal_id: str) -> ProposalRow:
-    query = select(ProposalRow).where(ProposalRow.id == proposal_id).execution_options(populate_existing=True)
-    if row := session.scalar(query):
-        return row
-    raise NotFound(f"There is no proposal {proposal_id}.")
-
-
-def proposals_of(session: Transaction, issue_id: str) -> list[ProposalRow]:
-    return list(session.scalars(select(ProposalRow).where(ProposalRow.issue_id == issue_id)))
-
-
-def withdraw(session: Transaction, row: ProposalRow, status: ProposalStatus) -> None:
-    if row.status == "approved" and row.source_id:
-        sources.remove(session, [row.source_id])
-    row.status, row.source_id, row.decided_at = status, None, None if status == "pending" else session.now
-
-
-def decided_proposals(session: Transaction, limit: int) -> list[Proposal]:
-    """The latest first."""
-    query = select(ProposalRow).where(ProposalRow.decided_at.is_not(None)).order_by(ProposalRow.decided_at.desc())
-    return [proposal_of(row) for row in session.scalars(query.limit(limit))]
 
 
 def taught_by(ticket: TicketRow) -> Taught | None:
@@ -103,7 +81,9 @@ def disputes(session: Transaction, limit: int) -> list[Dispute]:
 
 
 def _given_by_staff(session: Transaction, issue_id: str) -> list[str]:
-    approved = [row.source_id for row in proposals_of(session, issue_id) if row.status == "approved" and row.source_id]
+    approved = [
+        row.source_id for row in proposals.of_issue(session, issue_id) if row.status == "approved" and row.source_id
+    ]
     named = [*session.scalars(select(TicketRow.source_ids).filter_by(issue_id=issue_id, successful=True))]
     for review in session.scalars(select(ReviewRow).filter_by(issue_id=issue_id, correct=True)):
         named.append(review.source_ids or [*filter(None, [Draft.model_validate(review.draft).source_id])])
@@ -114,15 +94,6 @@ def issues_with_gap(session: Transaction, texts: Collection[str]) -> list[str]:
     """Gives the ids of the issues whose questions are among these, and are taught as unanswered."""
     query = select(ExampleRow.issue_id).where(ExampleRow.kind == "gap", ExampleRow.text.in_(texts))
     return list(session.scalars(query))
-
-
-def proposal_of(row: ProposalRow) -> Proposal:
-    return Proposal.model_validate(row, from_attributes=True)
-
-
-def pending_proposals(session: Transaction, cursor: str | None, limit: int) -> Page[Proposal]:
-    pending = select(ProposalRow).where(ProposalRow.status == "pending")
-    return page(session, pending, [ProposalRow.seq], proposal_of, cursor, limit)
 
 
 def learned_examples(session: Transaction) -> list[Lesson]:

@@ -1,6 +1,6 @@
 """Spot checks of sent answers."""
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from tierone.domain.conversation.drafts import Draft
 from tierone.domain.conversation.issues import Issue
@@ -10,7 +10,7 @@ from tierone.domain.pagination import Page
 from tierone.domain.records.customers import new_id
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.paging import page
-from tierone.stores.sql.tables import ReviewRow
+from tierone.stores.sql.tables import IssueRow, ReviewRow
 
 
 def add(session: Transaction, issue: Issue, question: str, draft: Draft, scorer: str, chance: float) -> ReviewRow:
@@ -43,7 +43,14 @@ def review_of(row: ReviewRow) -> Review:
 
 def waiting(session: Transaction, cursor: str | None, limit: int) -> Page[Review]:
     unjudged = select(ReviewRow).where(ReviewRow.correct.is_(None))
-    return page(session, unjudged, [ReviewRow.seq], review_of, cursor, limit)
+    found = page(session, unjudged, [ReviewRow.seq], review_of, cursor, limit)
+    imported = select(IssueRow.id).where(IssueRow.imported, IssueRow.id.in_([one.issue_id for one in found.items]))
+    past = set(session.scalars(imported))
+    return Page(items=[one.model_copy(update={"past": one.issue_id in past}) for one in found.items], next=found.next)
+
+
+def count_waiting(session: Transaction) -> int:
+    return session.scalar(select(func.count()).where(ReviewRow.correct.is_(None))) or 0
 
 
 def judged(session: Transaction, limit: int) -> list[Review]:

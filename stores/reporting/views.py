@@ -32,7 +32,7 @@ from tierone.stores.access import viewers
 from tierone.stores.conversations import customers, issues
 from tierone.stores.delivery import undelivered
 from tierone.stores.escalation import notes, tickets
-from tierone.stores.learning import lessons
+from tierone.stores.learning import lessons, proposals
 from tierone.stores.mail import mails
 from tierone.stores.reporting import trends
 from tierone.stores.sql import shared
@@ -79,7 +79,7 @@ class Views:
             return Pulse(
                 tickets=_count(session, needing),
                 reviews=_count(session, ReviewRow.correct.is_(None)),
-                proposals=_count(session, ProposalRow.status == "pending"),
+                proposals=_count(session, (ProposalRow.status == "pending") & proposals.LEADS),
                 disputed=_count(session, IssueRow.disputed_at.is_not(None)),
                 mail=mails.count_troubled(session, session.now - _MAIL_COUNTED) + undelivered.count(session),
                 urgent=urgent[-_URGENT:],
@@ -133,7 +133,11 @@ class Views:
 
     def customers(self, wanted: Search, cursor: str | None = None, limit: int = LISTED) -> Page[Writer]:
         """By address."""
-        query = select(CustomerRow).where(CustomerRow.linked_to.is_(None)).order_by(CustomerRow.email, CustomerRow.id)
+        query = (
+            select(CustomerRow)
+            .where(CustomerRow.linked_to.is_(None), CustomerRow.email > "")
+            .order_by(CustomerRow.email, CustomerRow.id)
+        )
         with self._db.read() as session:
             query = query.where(_is_called(session, wanted.q))
             query = query.where(CustomerRow.email == _address_of(wanted.customer)) if wanted.customer else query
@@ -282,7 +286,7 @@ def _customer_view(session: Transaction, row: CustomerRow, issue_id: str | None 
     said |= {*_latest(session, MessageRow.issue_id == issue_id)} if issue_id else set()
     timeline = sorted(said, key=lambda message: (message.sent_at, message.seq))
     others = select(CustomerRow).where(
-        CustomerRow.email == row.email, CustomerRow.id != row.id, CustomerRow.linked_to.is_(None)
+        CustomerRow.email == (row.email or None), CustomerRow.id != row.id, CustomerRow.linked_to.is_(None)
     )
     return CustomerView(
         customer=_writer(row),

@@ -17,6 +17,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Text,
 )
@@ -323,7 +324,7 @@ class SourceRow(Base):
     url: Mapped[str | None] = mapped_column(index=True)
     digest: Mapped[str]
     origin: Mapped[str | None]
-    """The file that it was ingested from."""
+    """The file or the site that it was ingested from."""
     updated_at: Mapped[datetime] = mapped_column(index=True)
     questions: Mapped[list[str]]
     analysis: Mapped[Json]
@@ -363,6 +364,10 @@ class ProposalRow(Base):
     created_at: Mapped[datetime]
     removed: Mapped[list[Json] | None] = mapped_column(JSON(none_as_null=True))
     decided_at: Mapped[datetime | None] = mapped_column(index=True)
+    grouped_with: Mapped[str | None] = mapped_column(index=True)
+    """The first proposal that said the same."""
+    vectors: Mapped[bytes | None] = mapped_column(LargeBinary)
+    """Of its question and its text."""
 
 
 class PatternRow(Base):

@@ -61,7 +61,7 @@ def test_mdx(tmp_path):
     assert source.text.startswith("## Cards (required) {#cards}\n")
     assert blocks_of(source.text) == [
         "Open <your domain>/billing and press Pay.",
-        "Web:\n1. Open it.\n2. Pay.",
+        "Buy > now\nWeb:\n1. Open it.\n2. Pay.",
         "App: Tap <Pay />.",
         "Save time:\nKeep the card.\n\nimport a from 'a';\n<Tabs>{/* kept */}</Tabs>",
     ]

@@ -65,6 +65,11 @@ def test_each_question_that_it_finds_is_answered(groq, ask):
     assert [call.data["question"] for call in groq.calls if call.kind == "draft"] == asked
 
 
+def test_a_question_that_it_takes_for_small_talk_is_still_answered(groq, ask):
+    groq.expect(classify(signals=["greeting", "thanks"]), reads()[1], evaluate())
+    assert ask(GIFTS).message == GOOD
+
+
 def test_nothing_is_offered_where_it_says_that_nothing_answers(groq, ask):
     groq.expect(classify(), draft("Sorry.", can_answer=False, quotations=[]), note())
     reply = ask(GIFTS)

@@ -231,3 +231,9 @@ def test_a_slow_learner_does_not_overwrite_a_later_ones_lessons(desk, ask, monke
     monkeypatch.setattr("tierone.nodes.learn.read_inputs", remember)
     desk.issues.feedback(issue_id, Feedback(satisfaction="satisfied"))
     assert learned(desk) == []
+
+
+def test_a_source_that_has_lessons_can_be_deleted(desk, settle):
+    settle(ENGRAVING, source_ids=["warranty"])
+    desk.knowledge.delete("warranty")
+    assert relevance(desk, ENGRAVING, "warranty") == 0

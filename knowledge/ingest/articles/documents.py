@@ -4,8 +4,6 @@ import re
 from functools import partial
 from pathlib import Path
 
-import mammoth
-from bs4 import BeautifulSoup
 from pydantic import ValidationError
 
 from tierone.domain.errors import UnreadableFile
@@ -14,21 +12,14 @@ from tierone.domain.learning.sources import Source
 from tierone.knowledge.ingest.articles import html, markdown
 from tierone.knowledge.ingest.articles.links import Site
 from tierone.knowledge.ingest.articles.pdf import pdf_to_markdown
-from tierone.knowledge.ingest.limits import parsing, read_office_file, read_text
+from tierone.knowledge.ingest.articles.word import word_page
+from tierone.knowledge.ingest.limits import parsing, read_text
 from tierone.knowledge.ingest.outline import first_heading
+from tierone.knowledge.ingest.publication import is_unpublished
 
 MARKDOWN = frozenset({".md", ".mdx", ".markdown"})
 HTML = frozenset({".html", ".htm"})
 DOCUMENTS = MARKDOWN | HTML | {".txt", ".pdf", ".docx"}
-
-_WORD_STYLES = """
-p[style-name='Title'] => h1:fresh
-p[style-name='List Number'] => ol > li:fresh
-p[style-name='List Bullet'] => ul > li:fresh
-p[style-name='List Number 2'] => ul|ol > li > ol > li:fresh
-p[style-name='List Bullet 2'] => ul|ol > li > ul > li:fresh
-p[style-name^='toc'] => !
-"""
 
 
 def read_document(path: Path, page_id: str, site: Site) -> Source:
@@ -51,6 +42,13 @@ def read_slug(path: Path) -> str:
         return _setting(markdown.front_matter(read_text(path))[0], "slug")
 
 
+def is_draft(path: Path) -> bool:
+    if path.suffix.lower() not in MARKDOWN:
+        return False
+    with parsing(path, "Markdown"):
+        return is_unpublished(markdown.front_matter(read_text(path))[0])
+
+
 def _read(path: Path, page_id: str, site: Site) -> tuple[str, str, str | None]:
     """The title that the file declares, its text and its address."""
     kind, title, url = path.suffix.lower(), "", site.url_of(page_id)
@@ -59,7 +57,7 @@ def _read(path: Path, page_id: str, site: Site) -> tuple[str, str, str | None]:
     if kind == ".pdf":
         return title, pdf_to_markdown(path), url
     if kind == ".docx":
-        page = _word_page(path)
+        page = word_page(path)
     elif kind in HTML:
         page = html.parse(read_text(path, is_html=True))
         title, url = html.page_title(page), url or html.canonical_link(page)
@@ -73,14 +71,3 @@ def _read(path: Path, page_id: str, site: Site) -> tuple[str, str, str | None]:
 def _setting(settings: dict[str, object], name: str) -> str:
     value = settings.get(name)
     return value.strip() if isinstance(value, str) else ""
-
-
-def _word_page(path: Path) -> BeautifulSoup:
-    file = read_office_file(path)
-    with parsing(path, "a Word file"):
-        no_image = mammoth.images.img_element(lambda image: {})
-        page = html.parse(mammoth.convert_to_html(file, style_map=_WORD_STYLES, convert_image=no_image).value)
-    # Word rarely marks a table's first row as its header, though it nearly always is.
-    for cell in page.select("table:not(:has(th)) tr:first-child > td"):
-        cell.name = "th"
-    return page

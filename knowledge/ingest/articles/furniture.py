@@ -23,6 +23,7 @@ _NAMES = re.compile(
     r"|edit-this-page|skip-link|headerlink|hash-link|linenos|sr-only|visually-hidden|screen-reader-text"
     r"|site-header|material-icons)(?:-|$)"
 )
+_CONSENT = re.compile("(?i)cookie|consent|onetrust|gdpr|cc-window")
 _PROMPT = re.compile(
     r"(?i)(?:(?:was|is) this \w* ?(?:helpful|useful)|did (?:this|you find) (?:\w+ )?(?:answer|help|useful))[^.]{0,40}"
     r"|\d+ out of \d+ found this helpful|(?:back|return) to top|edit this page|skip to (?:main )?content"
@@ -94,6 +95,8 @@ def _is_furniture(tag: Tag) -> bool:
     if tag.name in ("aside", "header"):
         is_note = re.search("note|callout|admonition|tip|warning|aside--", " ".join(names_of(tag)))
         return not is_note and not (tag.name == "header" and tag.find(HEADINGS) and not tag.find("nav"))
+    if _CONSENT.search(f"{tag.get('id', '')} {tag.get('class', '')}") and tag.find("button"):
+        return True
     if tag.name in ("footer", "form", "dialog") or tag.get("role") in _ROLES:
         return True
     # An id is often made from a heading, such as "share-a-report", so it counts only when it is the whole name.

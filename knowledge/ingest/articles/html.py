@@ -97,8 +97,7 @@ class _Converter(MarkdownConverter):
         return f"\n\n{fence}\n{code}\n{fence}\n\n" if code else ""
 
     def convert_td(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        span = str(el.get("colspan", ""))
-        width = int(span) if re.fullmatch("[1-9][0-9]?", span) else 1
+        width = _span(el, "colspan")
         words = " ".join(text.replace("|", r"\|").split()).replace(" ; ", "; ")
         return f" {words}{' |' * width}"
 
@@ -202,9 +201,31 @@ def _mend_tables(article: Tag) -> None:
                 if part is table or part.find_parent("table") is None:
                     part.name = "div"
             continue
-        _repeat_tall_cells(rows)
+        _repeat_tall_cells(_with_one_header(rows))
         for cell in table.find_all(["td", "th"]):
             _join_lines(cell)
+
+
+def _with_one_header(rows: list[Tag]) -> list[Tag]:
+    """A heading that spans several columns is put before each of the headings under it."""
+    upper, lower = (row.find_all(["td", "th"]) for row in rows[:2])
+    is_header = all(cell.name == "th" for cell in lower) or not _words(upper[0]) if upper else False
+    is_header = is_header or any(_span(cell, "rowspan") > 1 for cell in upper)
+    if len(rows) < 3 or len(upper) < 2 or not is_header or all(_span(cell, "colspan") == 1 for cell in upper):
+        return rows
+    below = iter([_words(cell) for cell in lower for _ in range(_span(cell, "colspan"))])
+    for cell in upper:
+        for _ in range(_span(cell, "colspan")):
+            own = [_words(cell), "" if _span(cell, "rowspan") > 1 else next(below, "")]
+            cell.insert_before(heading := Tag(name="th"))
+            heading.string = ", ".join(dict.fromkeys(filter(None, own)))
+        cell.extract()
+    rows[1].extract()
+    return [rows[0], *rows[2:]]
+
+
+def _span(cell: Tag, name: str) -> int:
+    return int(span) if re.fullmatch("[1-9][0-9]?", span := str(cell.get(name, ""))) else 1
 
 
 def _repeat_tall_cells(rows: list[Tag]) -> None:

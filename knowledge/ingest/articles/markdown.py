@@ -45,8 +45,16 @@ _FORMATTING = re.compile(
 )
 _CODE_COMPONENT = re.compile(r"<CodeBlock\b[^>]*>\s*\{`(.*?)`\}\s*</CodeBlock>", re.S)
 _ALERT = re.compile(r"^([ \t]*> ?)\[!(\w+)\][-+]?", re.M)
-_SHORTCODE = re.compile(r"^([ \t]*)(\{%.*?%\}|\{\{[<%].*?[>%]\}\})[ \t]*$", re.M)
+_MARK = r"\{%(?:(?!%\}).){0,500}%\}|\{\{[<%](?:(?![>%]\}\}).){0,500}[>%]\}\}"
+_INLINE_MARK = re.compile(rf"(?:{_MARK}|\{{\{{-? ?(?:site|page|vars|space)?\.[\w.]+[^{{}}\n]{{0,80}}\}}\}})( ?)")
+_TEXT_PROPS = re.compile(
+    r"""\b(label|title|heading|summary|question|caption|description|text|answer|message|content|plan|tier|version)"""
+    r"""=(?:\{ ?)?(?:"([^"]*)"|'([^']*)'|`([^`]*)`)"""
+)
+_TAB_VALUES = re.compile(r"""\{\s*(?=[^{}]*label: ?["']([^"']+))[^{}]*value: ?["']([^"']+)[^{}]*\}""")
+_SHORTCODE = re.compile(rf"^([ \t]*)({_MARK})[ \t]*$", re.M)
 _LABEL = re.compile(r"""\b(?:label|title|summary|question|caption)=(?:"([^"]*)"|'([^']*)')""")
+_PICTURE = re.compile("Im(?:a)?ge?|Icon|Video|Screenshot|Figure|Embed|YouTube|Player")
 _CALLOUTS = {"note", "tip", "info", "warning", "caution", "danger", "important"}
 _UNCLOSED_TAGS = {"br", "hr", "img", "p", "li", "wbr"}
 _WRAPPERS = {"div", "details", "summary", "section", "center", "figure"}
@@ -139,9 +147,32 @@ def _without_additions(prose: str) -> str:
     prose = _ADMONITION.sub(lambda match: _labelled(match["indent"], _admonition_label(match)), prose)
     prose = _ALERT.sub(lambda match: f"{match[1]}{match[2].capitalize()}:", prose)
     prose = _SHORTCODE.sub(lambda match: _labelled(match[1], _label(match[2])), prose)
+    prose = _INLINE_MARK.sub(_words_of_mark, prose)
+    for label, value in _TAB_VALUES.findall(prose):
+        prose = prose.replace(f'<TabItem value="{value}">', f'<TabItem label="{label}">')
     prose = re.sub(r"\{(['\"]) \1\}", " ", prose)
     closed = _closed_tags(prose)
     return _TAG.sub(lambda tag: _plain_tag(tag, closed), prose)
+
+
+def _words_of_mark(mark: re.Match[str]) -> str:
+    """A shortcode leaves its quoted words, or the page that it refers to. A variable leaves nothing."""
+    quoted = re.findall(r'(?<![=\w])"([^"]*)"', mark[0])
+    is_variable = re.match(r"\{[{%][<%-]? ?(?:param|include|if|unless|assign|site|page|vars|space|\.)", mark[0])
+    words = "" if is_variable else " ".join(quoted) or _label(mark[0])
+    if link := re.match(r"\{%-? ?link (\S+)", mark[0]):
+        words = f"/{link[1]}"
+    follows_space = mark.string[mark.start() - 1 : mark.start()] in (" ", "\n", "")
+    return words + mark[1] if words or not follows_space else ""
+
+
+def _text_of_props(props: str) -> tuple[str, str]:
+    """Gives a component's label, and the sentences that it shows beside its children."""
+    said = {name: "".join(values).strip() for name, *values in _TEXT_PROPS.findall(props)}
+    labels = [said[name] for name in ("label", "title", "heading", "summary", "question", "caption") if said.get(name)]
+    limits = ", ".join(f"{name}: {said[name]}" for name in ("plan", "tier", "version") if said.get(name))
+    texts = [said[name] for name in ("description", "text", "answer", "message", "content") if said.get(name)]
+    return " ".join(filter(None, [*labels[:1], limits and f"({limits})"])), escape(" ".join(texts), quote=False)
 
 
 def _admonition_label(match: re.Match[str]) -> str:
@@ -187,13 +218,15 @@ def _component(tag: re.Match[str], props: str, indent: str | None) -> str:
     name = tag["name"]
     if name == "Link":
         return "</a>" if tag["end"] else f"<a {props.replace('to=', 'href=', 1)}>"
+    label, text = _text_of_props(tag["props"])
     if props.endswith("/"):
         # A bare badge in a line, such as <Required />, is its own text.
         is_badge = indent is None and props == "/" and re.fullmatch("[A-Z][a-z]+", name)
-        return f"({name.lower()})" if is_badge else ""
+        shown = "" if _PICTURE.search(name) else ": ".join(filter(None, [label, text]))
+        return f"({name.lower()})" if is_badge else shown if indent is None or not shown else f"\n{indent}{shown}\n"
     if indent is None or tag["end"]:
         return "" if indent is None else "\n"
-    label = _label(props) or (name if name.lower() in _CALLOUTS else "")
+    label = label or (name if name.lower() in _CALLOUTS else "")
     if not label and name == "TabItem":
         label = _label(props.replace("value=", "label="))
-    return f"{_labelled(indent, label)}\n{indent}"
+    return _labelled(indent, label) + f"\n{indent}{text}\n" * bool(text) + f"\n{indent}"

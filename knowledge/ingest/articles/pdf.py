@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from html import escape
 from itertools import pairwise
+from math import inf
 from pathlib import Path
 
 from pdfminer.high_level import extract_pages
@@ -23,6 +24,8 @@ _BULLET = re.compile(r"(?:[•◦▪●○■\uf0b7\uf0a7]|\(cid:\d+\)|[-–*](?
 _ITEM = re.compile(r"(?:-|\d{1,2}[.)]) ")
 _PAGE_NUMBER = re.compile(r"(?i)(?:page |- )?\d+(?: ?(?:of|/) ?\d+| -)?")
 _MARGIN = 0.1
+# In characters, and in points.
+_PROSE_LINE, _SLACK = 22, 3
 
 
 @dataclass(frozen=True)
@@ -36,13 +39,15 @@ class _Line:
     is_bold: bool
     in_margin: bool
     is_row: bool = False
+    edge: float | None = None
+    """The right edge of its column, where the page has several."""
 
 
 def pdf_to_markdown(path: Path) -> str:
     file = io.BytesIO(read_bytes(path))
     with parsing(path, "a PDF"):
         pages = extract_pages(file, laparams=LAParams(all_texts=True))
-        lines = _without_running_lines([line for page in pages for line in _in_rows(list(_lines(page)), page.width)])
+        lines = _without_running_lines([line for page in pages for line in _in_order(list(_lines(page)))])
     if not lines:
         return ""
     body_size = Counter(line.size for line in lines for _ in line.text).most_common(1)[0][0]
@@ -81,10 +86,56 @@ def _has_gap(letters: list[LTChar]) -> bool:
     return any(right.x0 - left.x1 > left.size / 2 for left, right in pairwise(letters[:3]))
 
 
-def _in_rows(lines: list[_Line], page_width: float) -> list[_Line]:
-    """pdfminer reads down each column. That is right for two columns of prose, and wrong for tables and bullets."""
-    if sum(line.left > 0.45 * page_width and len(line.text) > 30 for line in lines) > len(lines) / 4:
-        return lines
+def _in_order(lines: list[_Line]) -> list[_Line]:
+    """Columns of prose are read one after the other. A line that crosses them, such as a title, starts them afresh."""
+    if not (starts := _column_starts(lines)):
+        return _in_rows(lines)
+    ordered, band = list[_Line](), list[_Line]()
+    for line in sorted(lines, key=lambda one: -one.bottom):
+        if line.in_margin and _PAGE_NUMBER.fullmatch(line.text):
+            continue
+        if any(_crosses(line, start) for start in starts[1:]):
+            ordered, band = [*ordered, *_by_column(band, starts), line], []
+        else:
+            band.append(line)
+    return [*ordered, *_by_column(band, starts)]
+
+
+def _column_starts(lines: list[_Line]) -> list[float]:
+    """A column has several long lines that begin at one place, beside another such. A table has short cells too."""
+    long = [line for line in lines if len(line.text) >= _PROSE_LINE]
+    places = Counter(round(line.left) for line in long)
+    starts = [min((line.left for line in lines), default=0)]
+    for place in sorted(place for place, count in places.items() if count > 1):
+        own = [line for line in lines if abs(line.left - place) <= _SLACK]
+        top, bottom = max(line.bottom for line in own), min(line.bottom for line in own)
+        beside = [
+            line for line in lines if bottom <= line.bottom <= top and starts[-1] - _SLACK <= line.left < place - _SLACK
+        ]
+        apart = [line for line in beside if not _crosses(line, place)]
+        if len(apart) > len(beside) * 2 / 3 and _is_prose(apart) and _is_prose(own):
+            starts.append(place)
+    return starts if len(starts) > 1 else []
+
+
+def _is_prose(lines: list[_Line]) -> bool:
+    wraps = any(line.text[0].islower() for line in lines)
+    return wraps and sum(len(line.text) >= _PROSE_LINE for line in lines) >= max(len(lines) / 2, 2)
+
+
+def _crosses(line: _Line, start: float) -> bool:
+    return line.left < start - _SLACK and line.right > start
+
+
+def _by_column(band: list[_Line], starts: list[float]) -> Iterator[_Line]:
+    for start, end in pairwise([*starts, inf]):
+        own = [line for line in band if start - _SLACK <= line.left < end - _SLACK]
+        edge = max((line.right for line in own), default=0)
+        yield from (replace(line, left=line.left - start + starts[0], edge=edge) for line in _in_rows(own))
+
+
+def _in_rows(lines: list[_Line]) -> list[_Line]:
+    """pdfminer reads down each column, which is wrong for tables and bullets."""
     rows: list[list[_Line]] = []
     for line in sorted(lines, key=lambda line: -line.bottom):
         if rows and rows[-1][0].bottom - line.bottom < line.size / 2:
@@ -131,7 +182,7 @@ def _continues(above: _Line, line: _Line, right_edge: float) -> bool:
         return True
     is_close = above.page == line.page and 0 < above.bottom - line.bottom < 1.7 * line.size
     # A line was wrapped only if the next word had no room on it.
-    was_full = above.right + (len(line.text.split()[0]) + 2) * line.size * 0.6 > right_edge
+    was_full = above.right + (len(line.text.split()[0]) + 2) * line.size * 0.6 > (above.edge or right_edge)
     return is_close and was_full and above.is_bold == line.is_bold
 
 

@@ -14,7 +14,7 @@ from tierone.domain.learning.eval_cases import Question
 from tierone.domain.learning.loading import DateOrder, PastTicket
 from tierone.knowledge.ingest.articles import html
 from tierone.knowledge.ingest.articles.links import absolute
-from tierone.knowledge.ingest.limits import parsing
+from tierone.knowledge.ingest.limits import MAX_HISTORY_SIZE, parsing
 from tierone.knowledge.ingest.rows.records import address_in, id_in, read_each, validated, with_own_names
 from tierone.knowledge.ingest.rows.tables import TABLES, Row, read_rows
 from tierone.knowledge.ingest.rows.values import read_dates
@@ -37,12 +37,32 @@ _OF_QUESTIONS = ("text", "source_ids", "subject", "channel", "category")
 _CHANNELS: dict[Channel, str] = {"phone": "phone|voice|call", "chat": "chat|messag"}
 # As many as staff can name when they resolve a ticket.
 _MOST_SOURCES = 20
+_STATES = {
+    "done",
+    "won't do",
+    "won't fix",
+    "fixed",
+    "duplicate",
+    "declined",
+    "resolved",
+    "unresolved",
+    "cannot reproduce",
+}
 _HTML = re.compile(r"(?is)<(?:p|div|span|html|body)[ >].*</")
 
 
 def read_past_tickets(path: Path, own_names: Mapping[str, str], date_order: DateOrder | None) -> list[PastTicket]:
     """In date order."""
-    rows = read_rows(path, with_own_names(COLUMNS, own_names), dict.fromkeys([*_REQUIRED, *own_names]))
+    rows = read_rows(
+        path, with_own_names(COLUMNS, own_names), dict.fromkeys([*_REQUIRED, *own_names]), most=MAX_HISTORY_SIZE
+    )
+    if (
+        said := {str(row.values["response"]).casefold() for row in rows if "response" in row.values}
+    ) and said <= _STATES:
+        cause = (
+            "its column of responses holds states such as Done; name that of staff's answers with --column response="
+        )
+        raise UnreadableFile(path, f"{cause}NAME")
     dates = read_dates(path, rows, "created_at", date_order)
     tickets: dict[str, PastTicket] = {}
 
@@ -74,7 +94,11 @@ def holds_questions(path: Path, own_names: Mapping[str, str]) -> bool:
     """Whether it is a table of labelled questions. One with addresses, or with dated responses, is of tickets."""
     if path.suffix.lower() not in TABLES:
         return False
-    filled = {field for row in read_rows(path, with_own_names(COLUMNS, own_names), ["text"]) for field in row.values}
+    filled = {
+        field
+        for row in read_rows(path, with_own_names(COLUMNS, own_names), ["text"], most=MAX_HISTORY_SIZE)
+        for field in row.values
+    }
     return not ("email" in filled or {"created_at", "response"} <= filled)
 
 

@@ -11,10 +11,12 @@ from pydantic import ValidationError
 
 from tierone.domain.errors import UnreadableFile
 from tierone.domain.fields import explain
+from tierone.domain.learning.placeholders import placeholder_in, without_form_of_address
 from tierone.domain.learning.sources import Source
 from tierone.knowledge.ingest.articles import html
 from tierone.knowledge.ingest.articles.links import absolute
 from tierone.knowledge.ingest.limits import parsing
+from tierone.knowledge.ingest.publication import FIELDS, is_unpublished
 from tierone.knowledge.ingest.rows.records import id_in
 from tierone.knowledge.ingest.rows.tables import JSON_LINES, Row, read_rows
 
@@ -27,19 +29,32 @@ COLUMNS = {
     "questions": ("questions", "examples", "example questions", "sample questions", "question"),
 }
 
+_NAMED = 10
 
-def read_replies(path: Path) -> list[Source]:
-    sources = []
+
+def read_replies(path: Path) -> tuple[list[Source], list[str]]:
+    """Gives the sources, and a note on each kind of row that customers will not be sent."""
+    sources, unpublished = [], []
     rows_by_id: dict[str, int] = {}
-    for row in read_rows(path, COLUMNS, required=("title", "text")):
+    for row in read_rows(path, COLUMNS | {name: (name,) for name in FIELDS}, required=("title", "text")):
+        if is_unpublished(row.values):
+            unpublished.append(row.number)
+            continue
         source = _source(path, row)
         if (first := rows_by_id.setdefault(source.id, row.number)) != row.number:
             fix = "give each row its own id" if "id" in row.values else "change a title or add an id column"
             raise UnreadableFile(path, f"the id {source.id!r} is also that of row {first}; {fix}", row.number)
         sources.append(source)
-    if not sources:
+    if not (sources or unpublished):
         raise UnreadableFile(path, "it has no rows")
-    return sources
+    unfilled = [rows_by_id[one.id] for one in sources if placeholder_in(one.type, one.text)]
+    kinds = {"passed over as drafts, archived or restricted": unpublished, "never sent, for a placeholder": unfilled}
+    return sources, [f"{path}: {why}: {_rows(numbers)}" for why, numbers in kinds.items() if numbers]
+
+
+def _rows(numbers: list[int]) -> str:
+    more = f" and {len(numbers) - _NAMED:,} more" * (len(numbers) > _NAMED)
+    return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:_NAMED]))}{more}"
 
 
 def _source(path: Path, row: Row) -> Source:
@@ -51,7 +66,8 @@ def _source(path: Path, row: Row) -> Source:
         raise UnreadableFile(path, f"its type is {values['type'][:40]!r}, and must be doc or faq", row.number)
     try:
         source = Source.model_validate(values)
-        return Source.model_validate({**values, "text": _without_html(path, source)})
+        text = _without_html(path, source)
+        return Source.model_validate(values | {"text": without_form_of_address(text)})
     except ValidationError as error:
         raise UnreadableFile(path, explain(error), row.number) from None
 

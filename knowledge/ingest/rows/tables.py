@@ -44,13 +44,15 @@ class _Layout:
     path: Path
     columns: Mapping[str, Sequence[str]]
     required: Collection[str]
+    most: int
+    """The size that the file may have."""
 
     def positions(self, header: Cells) -> dict[str, int]:
         """The column of each field. A column serves one field, and the required fields choose first."""
-        free = {_key(name): position for position, name in reversed(list(enumerate(header)))}
+        free = {key_of(name): position for position, name in reversed(list(enumerate(header)))}
         found = {}
         for field in sorted(self.columns, key=lambda field: field not in self.required):
-            if name := next((key for key in map(_key, self.columns[field]) if key in free), None):
+            if name := next((key for key in map(key_of, self.columns[field]) if key in free), None):
                 found[field] = free.pop(name)
         return found
 
@@ -80,9 +82,11 @@ class _Layout:
         return Row(number, {field: value for field, value in values.items() if value not in (None, "", {})})
 
 
-def read_rows(path: Path, columns: Mapping[str, Sequence[str]], required: Collection[str]) -> list[Row]:
+def read_rows(
+    path: Path, columns: Mapping[str, Sequence[str]], required: Collection[str], *, most: int = MAX_FILE_SIZE
+) -> list[Row]:
     """The rows of a file. A `required` field must have a column, though a row may leave it empty."""
-    layout = _Layout(path, columns, required)
+    layout = _Layout(path, columns, required, most)
     kind = path.suffix.lower()
     if kind in JSON_LINES:
         return _json_rows(layout)
@@ -93,7 +97,16 @@ def read_rows(path: Path, columns: Mapping[str, Sequence[str]], required: Collec
     raise UnreadableFile(path, f"a table must be one of: {', '.join(sorted(TABLES))}")
 
 
-def _key(name: object) -> str:
+def header_of(
+    path: Path, columns: Mapping[str, Sequence[str]], required: Collection[str], *, most: int
+) -> tuple[list[str], bool]:
+    """Gives the names of a spreadsheet's columns, and whether the required fields are among them."""
+    layout = _Layout(path, columns, required, most)
+    grid = _sheet(layout) if path.suffix.lower() in WORKBOOKS else _delimited(layout, _ROWS_ABOVE_HEADER + 1)
+    return [*map(str, grid[layout.header_index(grid)])] if grid else [], layout.best_fit(grid)[0]
+
+
+def key_of(name: object) -> str:
     return re.sub(r"[\W_]+", "", str(name)).casefold()
 
 
@@ -106,7 +119,7 @@ def _tidy(value: Any) -> Any:
 
 def _json_rows(layout: _Layout) -> list[Row]:
     # Not splitlines(), which also cuts at characters that JSON allows inside a string.
-    lines = enumerate(read_text(layout.path).split("\n"), 1)
+    lines = enumerate(read_text(layout.path, most=layout.most).split("\n"), 1)
     records = {number: _json_object(layout.path, number, line) for number, line in lines if line.strip()}
     positions = {keys: layout.positions(keys) for keys in set(map(tuple, records.values()))}
     if records:
@@ -136,6 +149,9 @@ def _grid_rows(layout: _Layout, grid: Sequence[Cells]) -> list[Row]:
     header = grid[start]
     positions = layout.positions(header)
     layout.check(header, positions)
+    for name in (header[positions[field]] for field in layout.required):
+        if [*map(key_of, header)].count(key_of(name)) > 1:
+            raise UnreadableFile(layout.path, f"the column {name} stands twice; rename or delete one")
     rows = []
     for number, cells in enumerate(grid[start + 1 :], start + 2):
         if _is_filled(cells[len(header) :]):
@@ -159,9 +175,9 @@ def _is_filled(cells: Iterable[Any]) -> bool:
     return any(_tidy(cell) != "" for cell in cells)
 
 
-def _delimited(layout: _Layout) -> list[Cells]:
+def _delimited(layout: _Layout, rows: int | None = None) -> list[Cells]:
     """The cells under the separator that gives the best header, which is surer than guessing from the text."""
-    text = read_text(layout.path)
+    text = read_text(layout.path, most=layout.most)
     separators = _SEPARATORS
     if declared := re.match(r'(?i)"?sep=(.)"?[,;\t]*\n', text):
         separators, text = declared[1], text[declared.end() :]
@@ -171,7 +187,7 @@ def _delimited(layout: _Layout) -> list[Cells]:
     )
     grid: list[Cells] = []
     try:
-        for cells in _split(text, separator, strict=True):
+        for cells in islice(_split(text, separator, strict=True), rows):
             grid.append(cells)
     except csv.Error:
         cause = 'a quoted cell is not closed properly; write a quote inside one as ""'

@@ -1,4 +1,4 @@
-"""The second release: sections and scorers, joined tickets, rated answers, mail's states, and undoing verdicts."""
+"""The second release: sections and scorers, joined tickets, rated answers, mail's states, undoing, and help sites."""
 
 from typing import Any
 
@@ -26,6 +26,7 @@ def upgrade() -> None:
     op.add_column("issues", sa.Column("rated_seq", sa.BigInteger()))
     op.add_column("issues", sa.Column("lesson_runs", sa.Integer(), server_default="0", nullable=False))
     _for_staff()
+    _for_sites_and_imports()
 
     values = sa.table("shared_values", sa.column("name"), sa.column("value", sa.JSON()))
     is_ranking = values.c.name == "ranking"
@@ -62,4 +63,32 @@ def _for_staff() -> None:
         sa.ForeignKeyConstraint(["issue_id"], ["issues.id"], name="fk_viewers_issue_id", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["staff_id"], ["staff.id"], name="fk_viewers_staff_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("issue_id", "staff_id", name="pk_viewers"),
+    )
+
+
+def _for_sites_and_imports() -> None:
+    op.add_column("proposals", sa.Column("grouped_with", sa.Text()))
+    op.add_column("proposals", sa.Column("vectors", sa.LargeBinary()))
+    op.create_index("ix_proposals_grouped_with", "proposals", ["grouped_with"])
+    op.create_table(
+        "sites",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("trusted", sa.Boolean(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=False),
+        sa.Column("tried_at", sa.DateTime()),
+        sa.Column("succeeded_at", sa.DateTime()),
+        sa.Column("progress", sa.Text()),
+        sa.Column("errors", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("warnings", sa.JSON(none_as_null=True), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_sites"),
+        sa.UniqueConstraint("url", name="uq_sites_url"),
+    )
+    op.create_table(
+        "site_pages",
+        sa.Column("site_id", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("page", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(["site_id"], ["sites.id"], name="fk_site_pages_site_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("site_id", "url", name="pk_site_pages"),
     )

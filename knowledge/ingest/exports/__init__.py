@@ -1,0 +1,1 @@
+"""Help desks' exports of past tickets, each known by its shape."""

@@ -1,0 +1,1 @@
+"""From a help site's address to its articles."""
