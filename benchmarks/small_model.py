@@ -62,14 +62,14 @@ def measure(url: str, local_classifier: bool = False, count: int = len(QUESTIONS
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         settings = Settings().for_scratch(home).model_dump(exclude_unset=True)
         settings |= {"model_url": url, "turn_deadline_seconds": 1800}
-        desk = stack.enter_context(Desk(Settings(**settings | {"model_options": {"max_tokens": 300}})))
+        desk = stack.enter_context(Desk(Settings(**settings | {"model_options": {"max_tokens": 500}})))
         load_sample(desk)
         if local_classifier:
             read = desk.engine.classifier.read
             stack.enter_context(patch.object(RemoteReader, "classify", lambda _, turn: read(turn.message.words)))
             stack.enter_context(patch.object(RemoteNotes, "note", lambda *_: "Not written in this trial."))
         # A server decodes several replies at once in little more time than one.
-        with ThreadPoolExecutor(8) as pool:
+        with ThreadPoolExecutor(4) as pool:
             turns = list(pool.map(partial(_turn, desk), range(count), QUESTIONS))
     return {"outcomes": Counter(f"{turn['type']}, draft by {turn['writer']}" for turn in turns), "turns": turns}
 

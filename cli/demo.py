@@ -13,6 +13,7 @@ from tierone.cli import serving
 if TYPE_CHECKING:
     from tierone.desk.demo.history import Story
     from tierone.desk.desk import Desk
+    from tierone.domain.records.actions import ProposedAction
 
 
 @click.command()
@@ -26,7 +27,8 @@ def demo(host: str, port: int) -> None:
     from tierone.cli.output import out, showing_progress
     from tierone.cli.settings import read_settings
     from tierone.desk.demo.history import make_history
-    from tierone.desk.demo.sample_company import sample_settings
+    from tierone.desk.demo.sample_company import ACTIONS, sample_settings
+    from tierone.desk.demo.shop import serving_tools, shop
     from tierone.server.run import listen
 
     # A wrong setting or a taken port is named before the wait, not after it.
@@ -37,7 +39,9 @@ def demo(host: str, port: int) -> None:
         settings = sample_settings(Path(home))
         with showing_progress():
             make_history(settings)
-        serving.serve_desk(settings, host, port, _welcome, logging.WARNING)
+        with serving_tools(shop()) as tools_url:
+            settings = settings.model_copy(update={"tools_url": tools_url, "actions": ACTIONS})
+            serving.serve_desk(settings, host, port, _welcome, logging.WARNING)
 
 
 def _welcome(desk: "Desk", url: str) -> None:
@@ -70,6 +74,20 @@ def _play(desk: "Desk", story: "Story") -> None:
         _say(f"By {story.channel_of(turn)}", text, "bold")
         _say("Tierone", _shortened(reply.message), "")
         _say("Why", "\n".join([why(reply), *reasons]), "yellow" if reply.ticket_id else "green")
+        if reply.action:
+            _approve(desk, reply.action)
+
+
+def _approve(desk: "Desk", proposed: "ProposedAction") -> None:
+    """A refund is played through. Any other action is left for whoever tries the console."""
+    from tierone.domain.records.actions import TOOLS
+
+    _say("Proposed", f"{proposed.name}({', '.join(proposed.arguments.values())})", "yellow")
+    if proposed.name == "refund_order":
+        action = desk.approvals.approve(proposed.id, by := desk.staff.all()[0].name)
+        desk.deliveries.deliver_to(TOOLS)
+        _say("Staff", f"{by} approves it, and the shop's MCP server is called.", "")
+        _say("Tierone", desk.views.case(action.issue_id).messages[-1].text, "")
 
 
 def _shortened(message: str) -> str:

@@ -4,10 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
+import httpx
+
+from tierone.desk.actions.approvals import Approvals
+from tierone.desk.actions.autonomy import ActionControls
+from tierone.desk.actions.outcomes import Outcomes
 from tierone.desk.admin.controls import AdminControls
 from tierone.desk.admin.erasure import Erasure
 from tierone.desk.admin.keys import Keys
@@ -18,6 +23,10 @@ from tierone.desk.admin.staff_accounts import Staff
 from tierone.desk.admin.upkeep import Upkeep
 from tierone.desk.admin.webhooks import Webhooks
 from tierone.desk.chat import Chat
+from tierone.desk.help_desks.connections import Connections
+from tierone.desk.help_desks.inbox import ThreadInbox
+from tierone.desk.help_desks.posts import Posts
+from tierone.desk.help_desks.staff_there import StaffThere
 from tierone.desk.runtime.commands import command
 from tierone.desk.runtime.deliveries import Deliveries, Sender
 from tierone.desk.runtime.engine import Engine
@@ -68,6 +77,11 @@ class Desk:
             self.controls, self.keys = AdminControls(engine), Keys(engine)
             self.staff, self.views = Staff(engine), Views(engine.db, self.settings)
             self.chat, self.webhooks = Chat(engine), Webhooks(engine)
+            self.threads = ThreadInbox(engine, self.turns, self.issues, StaffThere(engine, self.queue, self.issues))
+            self.posts, self.connections = Posts(engine), Connections(engine)
+            self.outcomes, self.autonomy = Outcomes(engine, self.queue), ActionControls(engine)
+            self.approvals = Approvals(engine, self.outcomes)
+            self._resources = stack
             copies = [HindsightCopy(engine, engine.services.memory)] if engine.services.memory else []
             self.deliveries = Deliveries(engine, [*copies, *(senders(self) if senders else [])])
             for sender in self.deliveries.senders.values():
@@ -107,6 +121,11 @@ class Desk:
         with self.engine.db.read() as session:
             return reports.report(session, session.now - timedelta(days=days) if days else None, budget)
 
+    @cached_property
+    def http(self) -> httpx.Client:
+        """For the channels' calls. It is closed with the desk."""
+        return self._resources.enter_context(httpx.Client())
+
     def model_problem(self) -> str | None:
         """Why the remote model is not being used, though one is set."""
         return self.engine.remote.problem if self.engine.remote else None
@@ -141,6 +160,7 @@ class Desk:
             Job("refit", 2, self.engine.refit, heavy=True, local=True),
             Job("warm", 10, self.engine.library.warm, heavy=True, local=True),
             Job("sites", 2, self.sites.read_due),
+            *([Job("threads", 1, self.threads.work_all)] if self.connections.all() else []),
             Job("settle", 60, self.issues.settle_quiet),
             Job("expire", 3600, self.erasure.expire),
             *([Job("model", 30, self.engine.remote.watch, local=True)] if self.engine.remote else []),

@@ -33,6 +33,22 @@ class Outage(Unavailable):
     """A service takes nothing at all for the present, as opposed to one thing."""
 
 
+class NotTaken(Outage):
+    """The call surely had no effect, so it is safe to make again."""
+
+
+class Throttled(NotTaken):
+    """The service has said how long to wait."""
+
+    def __init__(self, cause: str, seconds: float) -> None:
+        super().__init__(cause)
+        self.seconds = seconds
+
+
+class LockedOut(NotTaken):
+    """The service refuses the credentials."""
+
+
 class FolderInUse(Unavailable):
     """Another process owns the data folder."""
 

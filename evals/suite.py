@@ -14,6 +14,7 @@ from tierone.domain.learning.eval_cases import Conversation, Expected, Step, hol
 from tierone.domain.policy.escalation import RULES
 from tierone.domain.progress import report_progress
 from tierone.domain.records.tickets import Resolution
+from tierone.domain.settings.settings import Settings
 from tierone.evals.comparison import Compared
 from tierone.evals.picking import pick_from_offers, without_offer
 from tierone.evals.questions import STAFF, new_address
@@ -63,7 +64,7 @@ class SuiteResult(Compared):
 def play_suite(scratch: Scratch, file: str, conversations: Sequence[Conversation]) -> SuiteResult:
     sources = {source.id for source in scratch.desk.knowledge.titles()}
     for conversation in conversations:
-        _check_names(conversation, sources, list(scratch.desk.settings.all_categories))
+        _check_names(conversation, sources, scratch.desk.settings)
     played = []
     for conversation in conversations:
         played.append(_play(scratch, conversation))
@@ -75,13 +76,16 @@ def play_suite(scratch: Scratch, file: str, conversations: Sequence[Conversation
     )
 
 
-def _check_names(conversation: Conversation, sources: set[str], categories: list[str]) -> None:
+def _check_names(conversation: Conversation, sources: set[str], settings: Settings) -> None:
+    categories = list(settings.all_categories)
     for number, step in enumerate(conversation.turns, 1):
         place, expect = f"{conversation.place}, turn {number}", step.expect
         if unknown := set(expect.source or []) - sources:
             raise Refused(f"{place}: there is no source {min(unknown)}; ingest it first, or pass --knowledge")
         if unknown := set(expect.reasons or []) - RULES.keys():
             raise Refused(f"{place}: there is no reason {min(unknown)}; the reasons are: {', '.join(RULES)}")
+        if unknown := set(expect.action or []) - settings.actions.keys():
+            raise Refused(f"{place}: there is no action {min(unknown)} in TIERONE_ACTIONS")
         if expect.category and expect.category not in categories:
             raise Refused(f"{place}: there is no category {expect.category}; they are: {', '.join(categories)}")
 
@@ -190,6 +194,12 @@ def differences(expected: Expected, reply: Reply) -> Iterator[str]:
         set(expected.reasons) - set(reply.reasons) or (reply.reasons and not expected.reasons)
     ):
         yield f"expected reasons {_listed(expected.reasons)}, got {_listed(reply.reasons)}"
+    proposed = [reply.action.name] if reply.action else []
+    if expected.action is not None and expected.action != proposed and set(proposed).isdisjoint(expected.action):
+        yield f"expected action {' or '.join(expected.action) or 'none'}, got {_listed(proposed)}"
+    for name, value in expected.arguments.items():
+        if (given := reply.action.arguments.get(name) if reply.action else None) != value:
+            yield f"expected the argument {name} {value}, got {given or 'none'}"
     said = _plain(reply.message)
     yield from (f'the reply does not say "{words}"' for words in expected.says if _plain(words) not in said)
     yield from (f'the reply says "{words}"' for words in expected.never_says if _plain(words) in said)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from langgraph.graph import END, START, StateGraph
 
 from tierone.domain.conversation.turn import Recalled, Turn
-from tierone.domain.policy.routing import ending_for, next_question, route
+from tierone.domain.policy.routing import after_proposal, ending_for, next_question, route
 from tierone.domain.settings.rule_settings import Rules
 from tierone.graph.state import Input, as_node
 from tierone.nodes.acknowledge import acknowledge
@@ -20,6 +20,7 @@ from tierone.nodes.learn import LearnRequest, learn
 from tierone.nodes.offer import offer
 from tierone.nodes.pick import pick
 from tierone.nodes.place import place
+from tierone.nodes.propose_action import propose_action
 from tierone.nodes.recall import Arrival, recall
 from tierone.nodes.record import record
 from tierone.nodes.rerank import rerank
@@ -51,6 +52,7 @@ def build_graph(services: Services) -> StateGraph[State, None, Input, State]:
         draft,
         check_confidence,
         pick,
+        propose_action,
         respond,
         offer,
         escalate,
@@ -64,12 +66,15 @@ def build_graph(services: Services) -> StateGraph[State, None, Input, State]:
     graph.add_conditional_edges(START, message_or_lesson, ["recall", "learn"])
     for step in pairwise(["recall", "classify", "split", "place"]):
         graph.add_edge(*step)
-    graph.add_conditional_edges("place", by(route), [*HANDLERS, "pick", "offer", "escalate", "acknowledge", "clarify"])
+    graph.add_conditional_edges(
+        "place", by(route), [*HANDLERS, "pick", "propose_action", "offer", "escalate", "acknowledge", "clarify"]
+    )
     for handler in HANDLERS:
         graph.add_edge(handler, "retrieve")
     for step in pairwise(["retrieve", "rerank", "draft", "check_confidence"]):
         graph.add_edge(*step)
-    graph.add_conditional_edges("check_confidence", by(ending_for), ["respond", "offer", "escalate"])
+    graph.add_conditional_edges("check_confidence", by(ending_for), ["respond", "offer", "propose_action", "escalate"])
+    graph.add_conditional_edges("propose_action", by(after_proposal), ["escalate", "acknowledge", "place", "record"])
     graph.add_conditional_edges("pick", by(ending_for), ["respond", "escalate"])
     for ending in ENDINGS:
         graph.add_conditional_edges(ending, by(next_question), ["place", "record"])

@@ -4,12 +4,15 @@ from tierone.domain.conversation.intent import UNREAD, Intent, Reading
 from tierone.domain.conversation.offers import choice_in
 from tierone.domain.conversation.turn import Question, Recalled
 from tierone.domain.fields import MAX_TEXT_LENGTH
+from tierone.nodes.requests import order_answer
 from tierone.nodes.services import Services
 from tierone.nodes.state import State
 
 
 def classify(turn: Recalled, services: Services) -> State:
     message, choice = turn.message, None
+    if answered := order_answer(turn, services):
+        return {"reading": answered[0], "questions": [answered[1]]}
     is_passed_on = message.for_staff and message.has_unread and len(message.text) <= MAX_TEXT_LENGTH
     if list(message.for_staff) == ["reply_cap"] or (is_passed_on and "model_error" not in message.for_staff):
         # A capped or forwarded mail is read for its priority alone, which is not worth a remote call.

@@ -21,5 +21,5 @@ def escalate(turn: Turn, services: Services) -> State:
         hand_off.note = services.models.notes.note(case, turn.meter)
     # A mail cannot be asked which section it needs, so its acknowledgement links the likely ones.
     linked = [one.suggestion for one in on_offer(turn, rules)] if message.channel != "chat" else []
-    issue = case.issue.model_copy(update={"offer": None})
+    issue = case.issue.model_copy(update={"offer": None, "asked_order": None})
     return with_question(turn, ending="escalation", hand_off=hand_off, suggestions=linked, issue=issue)

@@ -58,6 +58,8 @@ def _issue_and_intent(turn: Turn, services: Services) -> tuple[Issue | None, Int
     issues = [issue for issue in turn.issues if issue.id not in kept_back]
     if question.resumed or question.choice is not None:
         return turn.issue_named(waiting.next_offer if question.resumed else waiting.pick), question.intent
+    if question.request and question.request.order_id:
+        return turn.issues[0], question.intent
     if message.for_staff:
         known = turn.issue_named(waiting.staff_have_chat) or ongoing_issue(message, issues, services.settings)
         return known, question.intent

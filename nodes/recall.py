@@ -93,5 +93,5 @@ def _accept_from_studio(arrival: Arrival, services: Services) -> Accepted:
     )
     with services.db.write() as session:
         row = turns.accept(session, inquiry)
-        message = turns.incoming(row, session.get_one(CustomerRow, row.customer_id))
+        message = turns.incoming(session, row)
     return Accepted(message=message, meter=Meter.start(services.settings.turn_deadline_seconds))

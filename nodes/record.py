@@ -9,12 +9,16 @@ from tierone.domain.conversation.turn import Question, Turn
 from tierone.domain.conversation.waiting import waiting_for
 from tierone.domain.errors import Overtaken
 from tierone.domain.policy.escalation import waived_for
+from tierone.domain.records.actions import ProposedAction
 from tierone.domain.settings.rule_settings import Rules
 from tierone.nodes.services import Services
 from tierone.nodes.state import State
-from tierone.stores.conversations import issues, messages, turns
-from tierone.stores.escalation import decisions, tickets
+from tierone.stores.actions import actions, autonomy
+from tierone.stores.conversations import customers, issues, messages, turns
+from tierone.stores.delivery import outbox
+from tierone.stores.escalation import decisions, notes, tickets
 from tierone.stores.escalation.hand_offs import hand_over
+from tierone.stores.help_desks import threads
 from tierone.stores.learning import reviews
 from tierone.stores.mail import pitches
 from tierone.stores.sql.database import Transaction
@@ -29,22 +33,69 @@ def record(turn: Turn, services: Services) -> State:
         row = turns.claim(session, message)
         if message.channel == "chat" and _staff_came_in(session, turn, services):
             raise Overtaken
-        if reply.type == "ignored":
+        if reply.type == "ignored" and not message.thread:
             pitches.hold(session, message)
         ticket = None
+        if services.requests and any(one.withdraws for one in questions):
+            _withdraw(session, turn)
         for question in questions:
             ticket = (
                 _save(session, turn, question, ticket, reply if question is main else None, trace, services) or ticket
             )
             if review_id := _draw_for_review(session, question, services):
                 reply.review_id = reply.review_id or review_id
-        reply.message = reply_text(turn, _on_ticket(session, turn, ticket, reply, services) if ticket else "")
+        for question in questions:
+            reply.action = _propose(session, turn, question, ticket) or reply.action
+        # A ticket that a colleague has claimed in our own console stays there.
+        if ticket and (ticket.thread_id or not ticket.assignee):
+            tickets.keep_in(ticket, message.thread.id if message.thread else None)
+        acknowledgement = _on_ticket(session, turn, ticket, reply, services) if ticket else ""
+        reply.message = "" if turn.is_silent else reply_text(turn, acknowledgement)
         picked = any(one.choice for one in questions)
         said = turns.finish(session, row, reply, trace, turn.meter, services.settings, picked=picked)
+        if message.thread:
+            _tell_help_desk(session, turn, message.thread.id, ticket, reply, services)
     saved = {one.issue.id: one.issue for one in questions if one.issue}
     now = [*saved.values(), *(issue for issue in turn.issues if issue.id not in saved)]
     waiting = waiting_for(now, message.channel, message.sent_at, services.settings)
     return {"reply": reply, "messages": [*turn.messages, *said][-messages.WINDOW :], "waiting": waiting}
+
+
+def _withdraw(session: Transaction, turn: Turn) -> None:
+    for row in actions.uncalled(session, turn.message.customer_id):
+        actions.move(session, row, "lapsed", "The customer took the request back, or wrote what may mean that.")
+
+
+def _propose(session: Transaction, turn: Turn, question: Question, ticket: TicketRow | None) -> ProposedAction | None:
+    """The turn is run again if what its call rests on has changed meanwhile."""
+    call, owner = question.call, turn.message.customer_id
+    if not (call and question.issue and question.request):
+        return None
+    is_repeat = (call.order.id if call.order else "") in actions.acted_on(session, owner, call.name)
+    if is_repeat or not call.still_holds(customers.profile_of(customers.lock(session, owner))):
+        raise Overtaken
+    if call.may_run_alone and not autonomy.allows(session, autonomy.locked(session), owner, call):
+        raise Overtaken
+    row = actions.add(session, owner, question.issue.id, ticket.id if ticket else None, call, question.request.words)
+    if call.may_run_alone:
+        row.alone = True
+        actions.approve(session, row, "Tierone")
+    elif ticket and ticket.thread_id and question.ending != "escalation":
+        note = notes.add_row(session, ticket.issue_id, f"The action {call.name} waits for approval.", "Tierone")
+        outbox.send(session, ticket.thread_id, "thread.note", str(note.seq))
+    return ProposedAction(id=row.id, name=call.name, arguments=call.arguments, status=row.status)
+
+
+def _tell_help_desk(
+    session: Transaction, turn: Turn, thread_id: str, ticket: TicketRow | None, reply: Reply, services: Services
+) -> None:
+    """A customer who gets no answer there must be seen by a person."""
+    if reply.review_id and services.settings.public_url:
+        outbox.send(session, thread_id, "thread.review", reply.review_id)
+    if ticket and ticket.thread_id:
+        threads.call_staff(session, thread_id, ticket.id)
+    elif turn.is_silent or reply.type == "ignored":
+        threads.call_staff(session, thread_id)
 
 
 def _reply(turn: Turn, main: Question, rules: Rules) -> Reply:

@@ -8,6 +8,7 @@ from tierone.knowledge.search.library import Library
 from tierone.knowledge.search.section_search import SectionSearch
 from tierone.models.local.classifier import Classifier
 from tierone.models.local.head import Head
+from tierone.models.local.requests import RequestReader
 from tierone.models.roles import Models
 from tierone.models.text.embedder import Embedder
 from tierone.stores.conversations.hindsight import Memory
@@ -29,6 +30,8 @@ class Services:
     """The local one, for what is not worth a remote call."""
     record_questions: Head
     """Tells which fact of their own record a customer asks for."""
+    requests: RequestReader | None
+    """Only where the team has actions."""
     lookup: AccountLookup | None
     memory: Memory | None
     random: Random

@@ -3,6 +3,7 @@
 from tierone.domain.conversation.intent import Intent
 from tierone.domain.conversation.questions import Asked
 from tierone.domain.conversation.turn import Question, Turn
+from tierone.nodes.requests import with_requests
 from tierone.nodes.services import Services
 from tierone.nodes.state import State
 
@@ -10,12 +11,13 @@ from tierone.nodes.state import State
 def split(turn: Turn, services: Services) -> State:
     whole = turn.question
     questions = [whole]
-    if whole.choice is None and not turn.message.for_staff and not whole.intent.is_courtesy:
+    if whole.choice is None and not whole.request and not turn.message.for_staff and not whole.intent.is_courtesy:
         first, *more = asked = services.models.splitter.split(turn)
         if not more:
             questions = [whole.model_copy(update=first.model_dump())]
         elif not _is_for_staff(turn):
             questions = [Question(**one.model_dump(), intent=_intent_of(one, whole.intent, services)) for one in asked]
+    questions = with_requests(turn, questions, services)
     waited = turn.issue_named(turn.waiting.next_offer)
     if (
         waited

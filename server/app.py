@@ -9,8 +9,22 @@ from fastapi.staticfiles import StaticFiles
 
 from tierone.desk.desk import Desk
 from tierone.server import chat, control, health, reference
-from tierone.server.api import controls, customers, figures, issues, knowledge, mail, sites, staff, teaching, tickets
-from tierone.server.console import admin, cases, dashboard, lists, sign_in, voice
+from tierone.server.api import (
+    actions,
+    controls,
+    customers,
+    figures,
+    hooks,
+    issues,
+    knowledge,
+    mail,
+    sites,
+    staff,
+    teaching,
+    tickets,
+)
+from tierone.server.console import actions as action_pages
+from tierone.server.console import admin, cases, dashboard, help_desks, lists, sign_in, voice
 from tierone.server.console import customers as customer_pages
 from tierone.server.console import knowledge as knowledge_pages
 from tierone.server.console import mail as mail_pages
@@ -36,9 +50,9 @@ def create_app(desk: Desk) -> FastAPI:
     state.control_token = secrets.token_urlsafe(32)
     app.include_router(support_router(desk, state.intake))
     # Whatever is audited needs a caller with staff's rights.
-    for routes in (tickets, issues, customers, knowledge, sites, teaching, controls, mail, figures, staff):
+    for routes in (tickets, actions, issues, customers, knowledge, sites, teaching, controls, mail, figures, staff):
         app.include_router(routes.router, dependencies=[AUDITED])
-    for routes in (health, chat, reference):
+    for routes in (health, chat, hooks, reference):
         app.include_router(routes.router)
     app.include_router(control.control_router(desk, state.control_token))
     _add_console(app)
@@ -50,8 +64,8 @@ def create_app(desk: Desk) -> FastAPI:
 
 
 def _add_console(app: FastAPI) -> None:
-    daily = (lists, cases, teaching_pages, knowledge_pages, customer_pages, mail_pages)
-    for pages in (sign_in, *daily, dashboard, admin, voice, webhook_pages):
+    daily = (lists, cases, action_pages, teaching_pages, knowledge_pages, customer_pages, mail_pages)
+    for pages in (sign_in, *daily, dashboard, admin, voice, webhook_pages, help_desks):
         app.include_router(pages.router, dependencies=[Depends(signed_in), AUDITED], include_in_schema=False)
     app.include_router(sign_in.public, include_in_schema=False)
     app.add_api_route(

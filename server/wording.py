@@ -11,7 +11,7 @@ from jinja2 import pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-from tierone.domain.conversation.account_facts import amount_of
+from tierone.domain.conversation.account_facts import amount_of, describe
 from tierone.domain.conversation.entities import split_at_links
 from tierone.domain.policy.hand_off_note import clip
 
@@ -72,5 +72,6 @@ def ago(context: Context, moment: datetime) -> Markup:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    one.__name__: one for one in (label, linked, percent, sure, duration, initials, tint, day, ago, clip, amount_of)
+    one.__name__: one
+    for one in (label, linked, percent, sure, duration, initials, tint, day, ago, clip, amount_of, describe)
 }

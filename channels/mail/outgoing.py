@@ -56,10 +56,12 @@ class MailOut:
 
 def _recipient(session: Transaction, reply: MessageRow, asked: MailRow | None) -> str | None:
     """The agent's answer to anything but a mail went back to whoever passed the question in."""
+    if reply.thread_id:
+        return None
     if asked and reply.channel == "email":
         return asked.sender
     customer = session.get_one(CustomerRow, reply.customer_id)
-    if reply.role != "staff" or not customer.verified:
+    if mails.is_of_a_turn(session, reply) or not customer.verified:
         return None
     presence = session.get(PresenceRow, customer.id) if reply.channel == "chat" else None
     if presence and _has_read(presence.seen_at, reply.sent_at, session.now):

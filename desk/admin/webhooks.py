@@ -5,9 +5,11 @@ import secrets
 
 from tierone.desk.runtime.engine import Engine
 from tierone.domain.errors import NotFound
+from tierone.domain.records.actions import Action
 from tierone.domain.records.customers import Message, new_id
 from tierone.domain.records.tickets import Ticket
 from tierone.domain.records.webhooks import SentReply, SignedWebhook, Webhook, WebhookRequest
+from tierone.stores.actions import actions
 from tierone.stores.conversations import messages
 from tierone.stores.delivery import outbox
 from tierone.stores.escalation import tickets
@@ -18,13 +20,14 @@ from tierone.stores.sql.tables import CustomerRow
 
 class Webhooks:
     def __init__(self, engine: Engine) -> None:
-        self._db = engine.db
+        self._db, self._has_actions = engine.db, bool(engine.settings.actions)
 
     def add(self, request: WebhookRequest) -> SignedWebhook:
         """It hears of what happens from now on."""
         secret = f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
         with self._db.write() as session:
-            row = WebhookRow(id=new_id(), secret=secret, created_at=session.now, **request.model_dump(mode="json"))
+            fields = request.model_dump(mode="json") | {"events": request.wanted(has_actions=self._has_actions)}
+            row = WebhookRow(id=new_id(), secret=secret, created_at=session.now, **fields)
             session.add(row)
         return SignedWebhook.model_validate(row, from_attributes=True)
 
@@ -43,9 +46,11 @@ class Webhooks:
             session.delete(_row(session, webhook_id))
             outbox.drop_lane(session, outbox.lane_of(webhook_id))
 
-    def subject_of(self, event: str, subject_id: str) -> Ticket | SentReply:
+    def subject_of(self, event: str, subject_id: str) -> Ticket | SentReply | Action:
         """As it is now, so that nothing erased is ever sent."""
         with self._db.snapshot() as session:
+            if event.startswith("action."):
+                return actions.action_of(actions.get(session, subject_id))
             if event != "reply.sent":
                 return tickets.ticket_of(tickets.get(session, subject_id))
             if not (row := messages.find(session, subject_id)):

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Protocol
 
 from tierone.desk.runtime.engine import Engine
-from tierone.domain.errors import NotFound, Outage, Refused, Unavailable
+from tierone.domain.errors import NotFound, Outage, Refused, Throttled, Unavailable
 from tierone.domain.pagination import PAGE_SIZE, Page
 from tierone.domain.records.mail import Undelivered
 from tierone.stores.delivery import outbox, undelivered
@@ -29,6 +29,8 @@ class Delivery:
     attempts: int
     lane: str = ""
     """Which of its receivers it is for, where a sender has several."""
+    thread_id: str = ""
+    """The whole destination, which for a help desk is the id of a thread."""
 
 
 class NotYet(Exception):
@@ -91,7 +93,11 @@ class Deliveries:
     def _send(self, sender: Sender, entry: OutboxRow) -> bool:
         lane = entry.destination.partition("/")[2]
         try:
-            sender.send(Delivery(entry.id, entry.event, entry.subject_id, entry.created_at, entry.attempts, lane))
+            sender.send(
+                Delivery(
+                    entry.id, entry.event, entry.subject_id, entry.created_at, entry.attempts, lane, entry.destination
+                )
+            )
         except NotFound:
             pass
         except NotYet as wait:
@@ -105,9 +111,9 @@ class Deliveries:
             log.warning("delivery failed", extra=fields, exc_info=not is_known)
             cause = str(error) if is_known else f"Tierone failed to send it ({type(error).__name__})."
             with self._db.write() as session:
-                outbox.failed(
-                    session, entry, cause, for_good=isinstance(error, Refused), outage=isinstance(error, Outage)
-                )
+                final, outage = isinstance(error, Refused), isinstance(error, Outage)
+                told = error.seconds if isinstance(error, Throttled) else 0
+                outbox.failed(session, entry, cause, for_good=final, outage=outage, told=told)
             return isinstance(error, Refused)
         with self._db.write() as session:
             outbox.delivered(session, entry)

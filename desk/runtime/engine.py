@@ -19,6 +19,7 @@ from tierone.knowledge.search.section_search import SectionSearch
 from tierone.models.local.classifier import Classifier
 from tierone.models.local.head import Head
 from tierone.models.local.likeness import continuity_head
+from tierone.models.local.requests import RequestReader
 from tierone.models.local.splitter import Splitter
 from tierone.models.local.writer import PlainNotes, QuotingWriter
 from tierone.models.roles import Models
@@ -60,6 +61,7 @@ class Engine:
             models=self._models(stack),
             classifier=self.classifier,
             record_questions=Head.from_file("records", embedder),
+            requests=RequestReader(embedder, settings.actions) if settings.actions else None,
             lookup=self._lookup(stack),
             memory=self._memory(),
             random=Random(),

@@ -17,7 +17,7 @@ from tierone.domain.errors import NotFound, Overtaken, Unavailable
 from tierone.nodes.recall import Accepted
 from tierone.stores.conversations import turns
 from tierone.stores.sql.database import unavailable
-from tierone.stores.sql.tables import CustomerRow, TurnRow
+from tierone.stores.sql.tables import TurnRow
 
 # A message that has failed this often may be what brings the process down.
 _MOST_ATTEMPTS = 3
@@ -82,7 +82,7 @@ class Turns:
             rows = turns.unfinished(session, owner)
             if not rows or (last_id and last_id not in (row.message_id for row in rows)):
                 return False
-            row, message = rows[0], turns.incoming(rows[0], session.get_one(CustomerRow, owner))
+            row, message = rows[0], turns.incoming(session, rows[0])
         self._engine.services.embedder.start(message.words)
         if message.id != last_id:
             with self._db.write() as session:

@@ -12,6 +12,7 @@ from tierone.domain.learning.teaching import Feedback
 from tierone.domain.records.customers import Message, Profile, customer_id, visitor_id
 from tierone.domain.records.history import CustomerRecord, History, Summary, channels_of
 from tierone.knowledge.ingest.rows.profiles import read_profiles
+from tierone.stores.actions import actions
 from tierone.stores.conversations import customers, issues, links, messages
 from tierone.stores.escalation import decisions, notes, tickets
 from tierone.stores.learning import lessons
@@ -108,6 +109,7 @@ class Customers:
             messages=timeline,
             mails=[mails.kept_of(one) for one in mails.of_customer(session, row)],
             tickets=tickets.of_customer(session, row.id),
+            actions=[*map(actions.action_of, actions.of_customer(session, row.id))],
             notes=notes.of_issues(session, [one.id for one in own]),
             decisions=[decisions.decision_of(one) for one in decisions.of_customer(session, row.id)],
             feedback={

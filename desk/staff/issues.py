@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import timedelta
+from typing import Any
 
 from tierone.desk.runtime.engine import Engine
 from tierone.desk.runtime.learning import Learning
@@ -21,6 +22,7 @@ from tierone.domain.records.tickets import Resolution, Ticket
 from tierone.stores.conversations import customers, issues, messages, turns
 from tierone.stores.escalation import decisions, tickets
 from tierone.stores.escalation.hand_offs import hand_over
+from tierone.stores.help_desks import threads
 from tierone.stores.learning import lessons
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import CustomerRow, IssueRow
@@ -55,19 +57,25 @@ class Issues:
         """Its latest unresolved issue, or else a new one, with every message that is still being answered."""
         with self._db.write() as session:
             found = customers.by_conversation(session, conversation_id)
-            customer = customers.lock(session, found.linked_to or found.id)
-            waiting = [row.message for row in turns.unfinished(session, customer.id)]
-            latest = issues.latest_unresolved(session, customer.id)
-            gap = timedelta(minutes=self._engine.settings.contact_gap_minutes)
-            if latest and (not waiting or waiting[0].sent_at - latest.last_at < gap):
-                issue = issues.issue_of(latest)
-            else:
-                at = waiting[0].sent_at if waiting else session.now
-                issue = Issue(category="other", opened_at=at, last_at=at)
-                issue = issues.issue_of(issues.save(session, customer.id, issue))
-            for message in waiting:
-                message.issue_id = issue.id
-            return self._take(session, customer, issue, by, response, "\n".join(one.text for one in waiting))
+            return self.take_over_in(session, found.linked_to or found.id, by, response=response)
+
+    def take_over_in(
+        self, session: Transaction, owner: str, by: str, issue_id: str | None = None, response: str | None = None
+    ) -> Ticket:
+        """`issue_id` stands in for the customer's latest unresolved issue."""
+        customer = customers.lock(session, owner)
+        waiting = [row.message for row in turns.unfinished(session, owner)]
+        named = issues.get(session, issue_id) if issue_id else None
+        latest = named if named and named.customer_id == owner else issues.latest_unresolved(session, owner)
+        gap = timedelta(minutes=self._engine.settings.contact_gap_minutes)
+        if latest and (not waiting or waiting[0].sent_at - latest.last_at < gap):
+            issue = issues.issue_of(latest)
+        else:
+            at = waiting[0].sent_at if waiting else session.now
+            issue = issues.issue_of(issues.save(session, owner, Issue(category="other", opened_at=at, last_at=at)))
+        for message in waiting:
+            message.issue_id = issue.id
+        return self._take(session, customer, issue, by, response, "\n".join(one.text for one in waiting))
 
     def resolve(self, issue_id: str, resolution: Resolution, by: str) -> Issue:
         """One that staff settled elsewhere, such as by phone."""
@@ -117,10 +125,10 @@ class Issues:
         row.disputed_at = session.now if is_disputed else None
         row.satisfaction, row.comment, row.lessons_due = feedback.satisfaction, feedback.comment, row.lessons_due + 1
 
-    def _as_message(self, session: Transaction, row: IssueRow, comment: str, channel: str) -> Receipt:
+    def _as_message(self, session: Transaction, row: IssueRow, comment: str, channel: Any) -> Receipt:
         """A comment that calls for staff is run as the customer's next message on that issue."""
         customer = session.get_one(CustomerRow, row.customer_id)
-        inquiry = Inquiry(
+        inquiry = Inquiry.model_construct(
             email=customer.email,
             text=comment,
             verified=customer.verified,
@@ -128,7 +136,7 @@ class Issues:
             conversation_id=None if customer.verified else customer.conversation_id,
         )
         turn = turns.accept(session, inquiry)
-        turn.message.issue_id = row.id
+        turn.message.thread_id, turn.message.issue_id = threads.of_issue(session, row.id), row.id
         return Receipt.of(turn, inquiry)
 
     def set_outcome(self, decision_id: str, outcome: Outcome) -> Decision:

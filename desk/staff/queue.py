@@ -9,9 +9,11 @@ from tierone.domain.learning.sources import Naming
 from tierone.domain.pagination import PAGE_SIZE, Page
 from tierone.domain.records.mail import LOST
 from tierone.domain.records.tickets import Note, Resolution, Ticket, TicketChange, TicketStatus, verdict_on
+from tierone.stores.actions import actions
 from tierone.stores.conversations import issues, messages
 from tierone.stores.delivery import outbox
 from tierone.stores.escalation import decisions, notes, tickets
+from tierone.stores.help_desks import threads
 from tierone.stores.knowledge import sources
 from tierone.stores.mail import mail_states
 from tierone.stores.sql.database import Transaction
@@ -70,7 +72,7 @@ class Queue:
             row = tickets.locked(session, ticket_id)
             messages.require_seen(session, row.customer_id, resolution.last_seen, resolution.response, by)
             if row.status != "resolved":
-                self._resolve(session, row, resolution, by)
+                self.close(session, row, resolution, by)
             elif not _repeats(row, resolution):
                 raise Conflict("This ticket is resolved already, in another way.")
             ticket = tickets.ticket_of(row)
@@ -82,12 +84,7 @@ class Queue:
         with self._db.write() as session:
             row = _open_ticket(session, ticket_id)
             messages.require_seen(session, row.customer_id, last_seen, None, "")
-            for part in [row, *row.joined]:
-                part.resolved_at = session.now
-                tickets.move(part, "resolved")
-                issue = issues.issue_of(issues.locked(session, part.issue_id))
-                issues.save(session, row.customer_id, issue.handed_back())
-            outbox.publish(session, "ticket.resolved", row.id)
+            hand_back(session, row)
             return tickets.ticket_of(row)
 
     def file_resolved(self, issue_id: str, resolution: Resolution, by: str) -> None:
@@ -103,11 +100,11 @@ class Queue:
                 ticket = tickets.new(row.customer_id, issue, HandOff(reasons={}, priority="low", team=""), session.now)
                 ticket.after_seq = messages.last_seq(session, issue_id)
                 session.add(ticket)
-                self._resolve(session, ticket, resolution, by)
+                self.close(session, ticket, resolution, by)
                 ticket.answered_at, row.lessons_due = None, row.lessons_due + 1
         self._learning.learn_from([issue_id])
 
-    def _resolve(self, session: Transaction, row: TicketRow, resolution: Resolution, by: str) -> None:
+    def close(self, session: Transaction, row: TicketRow, resolution: Resolution, by: str) -> None:
         parts = [row, *row.joined]
         self._recategorise(session, row, resolution.category)
         if resolution.response:
@@ -120,6 +117,7 @@ class Queue:
             issue = issues.issue_of(issues.locked(session, part.issue_id))
             issues.save(session, row.customer_id, issue.resolved("staff", session.now))
             decisions.resolved(session, issue.id, session.now, confirmed=resolution.successful)
+        actions.lapse_with_ticket(session, row.id)
         outbox.publish(session, "ticket.resolved", row.id)
 
     def _recategorise(self, session: Transaction, row: TicketRow, category: str | None) -> None:
@@ -130,6 +128,16 @@ class Queue:
             issue = issues.issue_of(issues.locked(session, row.issue_id))
             issues.save(session, row.customer_id, issue.model_copy(update={"category": category})).lessons_due += 1
             decisions.recategorise(session, issue.id, category)
+
+
+def hand_back(session: Transaction, row: TicketRow) -> None:
+    for part in [row, *row.joined]:
+        part.resolved_at = session.now
+        tickets.move(part, "resolved")
+        issue = issues.issue_of(issues.locked(session, part.issue_id))
+        issues.save(session, row.customer_id, issue.handed_back())
+    actions.lapse_with_ticket(session, row.id)
+    outbox.publish(session, "ticket.resolved", row.id)
 
 
 def judge_ticket(session: Transaction, row: TicketRow, resolution: Resolution) -> None:
@@ -154,8 +162,8 @@ def send_reply(session: Transaction, row: TicketRow, response: str, by: str) -> 
         return
     written = messages.last_by_a_person(session, row.issue_id, written=True)
     channel = written.channel if written else row.channel
-    message = messages.add(session, row.customer_id, "staff", response, channel, issue_id=row.issue_id, author=by)
-    outbox.publish(session, "reply.sent", message.id)
+    about = {"issue_id": row.issue_id, "author": by, "thread_id": threads.of_issue(session, row.issue_id)}
+    messages.send(session, messages.add(session, row.customer_id, "staff", response, channel, sent_at=None, **about))
     row.response, row.answered_at, row.assignee = response, row.answered_at or session.now, row.assignee or by
     tickets.move(row, "waiting")
     issue = issues.issue_of(issues.locked(session, row.issue_id))

@@ -19,7 +19,7 @@ _SURELY_AN_ORDER = 0.9
 # A leap year, so that any day fits it.
 _NO_YEAR = datetime(4, 1, 1, tzinfo=UTC)
 # The statuses under which no money was kept.
-_NOT_CHARGED = {"refunded", "cancelled", "canceled", "failed", "declined", "void"}
+NOT_CHARGED = {"refunded", "cancelled", "canceled", "failed", "declined", "void"}
 
 
 def standing(profile: Profile, asked: str, confidence: float) -> Facts:
@@ -35,8 +35,8 @@ def purchases(
     profile: Profile, pointers: list[Entity], text: str, asked: str, confidence: float, rules: Rules
 ) -> Facts:
     """The orders that the message points to by their id, amount or date, or else the latest."""
-    orders = _latest_first(profile.orders)
-    meant, missing = _pointed_to(orders, pointers, text)
+    orders = latest_first(profile.orders)
+    meant, missing = pointed_to(orders, pointers, text)
     shown = (meant or orders)[:_RECENT_ORDERS]
     lines = [describe(order) for order in shown]
     facts = Facts(for_staff=standing(profile, "", 0).for_staff + lines, double_charge=asked == "double_charge")
@@ -54,7 +54,7 @@ def purchases(
 
 
 def double_charge(orders: list[Order], of_interest: list[Order], rules: Rules) -> tuple[Order, Order] | None:
-    charged = [o for o in orders if (o.amount or 0) > 0 and o.date and o.status.lower() not in _NOT_CHARGED]
+    charged = [o for o in orders if (o.amount or 0) > 0 and o.date and o.status.lower() not in NOT_CHARGED]
     for one, other in pairwise(sorted(charged, key=lambda order: (order.currency, order.amount, order.date))):
         alike = (one.amount, one.currency) == (other.amount, other.currency)
         close = (_day(other) - _day(one)).days <= rules.double_charge_days
@@ -70,7 +70,7 @@ def describe(order: Order) -> str:
     return f"Order {order.id}{what}{when}: {details or 'on record'}."
 
 
-def _pointed_to(orders: list[Order], pointers: list[Entity], text: str) -> tuple[list[Order], str | None]:
+def pointed_to(orders: list[Order], pointers: list[Entity], text: str) -> tuple[list[Order], str | None]:
     """The orders that fit the most telling kind of pointer, and a pointer that should fit one but does not."""
     named = [one.value for one in pointers if one.type == "order_id" and one.confidence >= _SURELY_AN_ORDER]
     unknown = next((value for value in named if not any(_has_id(order, value) for order in orders)), None)
@@ -114,7 +114,7 @@ def _days(written: str) -> list[datetime]:
         return []
 
 
-def _latest_first(orders: list[Order]) -> list[Order]:
+def latest_first(orders: list[Order]) -> list[Order]:
     return sorted(orders, key=_day, reverse=True)
 
 

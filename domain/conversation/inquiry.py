@@ -9,6 +9,7 @@ from tierone.domain.conversation.intent import Intent
 from tierone.domain.errors import Refused
 from tierone.domain.fields import Email, Line, Moment, Name, Text
 from tierone.domain.learning.sources import SourceType
+from tierone.domain.records.actions import ProposedAction
 
 Channel = Literal["chat", "email", "phone"]
 Priority = Literal["low", "medium", "high", "urgent"]
@@ -96,3 +97,4 @@ class Reply(BaseModel):
     priority: Priority | None = None
     estimated_wait_seconds: int | None = None
     review_id: str | None = None
+    action: ProposedAction | None = Field(None, exclude_if=lambda action: action is None)

@@ -42,6 +42,15 @@ class Attempt(BaseModel):
     at: datetime | None = None
 
 
+class AskedOrder(BaseModel):
+    """The request for which the agent has asked "which order?"."""
+
+    action: str
+    chance: float
+    words: str
+    listed: list[str] = []
+
+
 class IssueView(BaseModel):
     """What the API shows of an issue."""
 
@@ -79,6 +88,9 @@ class Issue(IssueView):
     """When staff last wrote in its chat, or took that over."""
     told_at: datetime | None = None
     """When the customer was last told that it still waits for staff."""
+    asked_order: AskedOrder | None = None
+    asked_for_order: bool = False
+    """It has had its one such question."""
 
     @property
     def open_question(self) -> str:
@@ -93,7 +105,7 @@ class Issue(IssueView):
         return self.status != "resolved" and self.resolved_by is not None
 
     def resolved(self, by: Resolver, at: datetime) -> "Issue":
-        settled = {"awaits_answer": False, "offer": None, "staff_at": None}
+        settled = {"awaits_answer": False, "offer": None, "staff_at": None, "asked_order": None}
         return self.model_copy(update={"status": "resolved", "resolved_by": by, "resolved_at": at, **settled})
 
     def handed_back(self) -> "Issue":

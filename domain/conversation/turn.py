@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from tierone.domain.actions.calls import Call
 from tierone.domain.conversation.drafts import Draft, Facts, Passage, Pattern
 from tierone.domain.conversation.entities import words_in
 from tierone.domain.conversation.inquiry import Channel, Priority, ReplyType, Suggestion
@@ -27,6 +28,16 @@ class Line(BaseModel):
     content: str
     channel: str | None = None
     sent_at: datetime | None = None
+
+
+class InThread(BaseModel):
+    """Where a message stands that came through another help desk."""
+
+    id: str
+    silent: bool = False
+    """Staff have the thread, so nothing is said in it."""
+    issue_id: str | None = None
+    """The issue of their ticket."""
 
 
 class Incoming(BaseModel):
@@ -52,6 +63,7 @@ class Incoming(BaseModel):
     """It came with attachments or forwarded text, which no model reads."""
     for_staff: dict[str, str] = {}
     """Reasons, known before the turn, for which it goes straight to staff: it is capped, unreadable or failing."""
+    thread: InThread | None = None
 
     @property
     def words(self) -> str:
@@ -135,6 +147,16 @@ class Recalled(BaseModel):
         return bool(self.sent)
 
 
+class Request(BaseModel):
+    """The customer asks for one of the team's actions."""
+
+    name: str
+    chance: float
+    words: str = ""
+    order_id: str | None = None
+    """The order that they chose when they were asked."""
+
+
 class Question(BaseModel):
     """One thing that a message asks. Each stage fills in its own fields, which are in the stages' order."""
 
@@ -148,6 +170,9 @@ class Question(BaseModel):
     """The number that it picks from the open offer, or 0 for none of them."""
     resumed: bool = False
     """It is an earlier message's question, whose offer had to wait."""
+    request: Request | None = None
+    withdraws: bool = False
+    """The message takes back what was asked for, or cannot be read and so might."""
     query: str = ""
     follows: Literal["question", "detail"] | None = None
     """How it goes on from its issue's last question."""
@@ -173,6 +198,9 @@ class Question(BaseModel):
     line: float | None = None
     review_chance: float = 0.0
 
+    call: Call | None = None
+    no_call: str = ""
+    """Why its request leads to no proposal."""
     ending: ReplyType | None = None
     answer: str = ""
     marks: list[Mark] = []
@@ -209,6 +237,12 @@ class Turn(Recalled):
 
     def say(self, name: str, /, **values: object) -> str:
         return self.voice.say(name, self.language, **values)
+
+    @property
+    def is_silent(self) -> bool:
+        """In another help desk, draft-only mode shows the customer nothing at all."""
+        thread = self.message.thread
+        return bool(thread and (thread.silent or all(one.draft_only for one in self.questions)))
 
     @property
     def other_wordings(self) -> list[str]:

@@ -80,6 +80,10 @@ class Expected(_Written):
     ticket_says: Names = []
     resolved: bool | None = None
     language: Annotated[Name, _AnyCase] | None = None
+    action: Names | None = None
+    """One of these is proposed. Empty: none is."""
+    arguments: dict[Name, Annotated[str, BeforeValidator(str)]] = {}
+    """The proposal has these among its arguments."""
 
 
 class Step(_Written):

@@ -128,6 +128,12 @@ def needs_staff(question: Question, turn: Turn) -> str | None:
     """Says why no section could settle it."""
     if turn.context.lookup_failed:
         return "The look-up of their account failed."
+    if question.call or question.no_call:
+        return (
+            question.no_call or f"They ask for {question.request and question.request.name}, which waits for approval."
+        )
+    if question.issue and question.issue.asked_order and not question.request:
+        return f"They asked for {question.issue.asked_order.action}, and have not said for which order."
     if question.facts.needs_staff:
         return question.facts.needs_staff
     if question.intent.says("needs_action"):
@@ -171,6 +177,11 @@ def model_error(question: Question, turn: Turn, rules: Rules) -> str | None:
 @reason
 def draft_only(question: Question, turn: Turn, rules: Rules) -> str | None:
     return "Draft-only mode is on." if question.draft_only else None
+
+
+@reason
+def taken_over(question: Question, turn: Turn, rules: Rules) -> str | None:
+    return "Staff have this conversation." if turn.message.thread and turn.message.thread.silent else None
 
 
 def priority_of(

@@ -11,6 +11,8 @@ def route(turn: Turn, rules: Rules) -> str:
     """The stage after `place` is an ending, `pick` or the name of a handler."""
     question = turn.question
     intent, issue = question.intent, question.issue
+    if issue and question.request and (issue.status == "with_staff" or question.request.order_id):
+        return "propose_action"
     if issue is None or issue.status == "with_staff":
         return "acknowledge"
     if question.resumed:
@@ -24,6 +26,8 @@ def route(turn: Turn, rules: Rules) -> str:
     if intent.is_upset:
         return "complaint"
     if intent.urgency == "high" and intent.confidence < rules.urgent_category_confidence:
+        return "propose_action" if question.request else "escalate"
+    if issue.asked_order and not question.request:
         return "escalate"
     if not issue.has_subject:
         return "escalate" if reasons_for(turn, rules) else "clarify"
@@ -33,7 +37,9 @@ def route(turn: Turn, rules: Rules) -> str:
 
 
 def ending_for(turn: Turn, rules: Rules) -> str:
-    """The stage after the confidence check is `respond`, `offer` or `escalate`."""
+    """The stage after the confidence check is `respond`, `offer`, `propose_action` or `escalate`."""
+    if turn.question.request:
+        return "propose_action"
     if not reasons_for(turn, rules):
         return "respond"
     return "offer" if turn.message.channel == "chat" and on_offer(turn, rules) else "escalate"
@@ -55,6 +61,13 @@ def on_offer(turn: Turn, rules: Rules) -> list[Passage]:
     # The reader knows better than the search. A section is quoted as it stands, and so only to those who read English.
     chosen = question.draft.passages if question.draft and turn.language == "en" else []
     return [one for one in chosen if one.section_id not in sent and not one.mismatch][:MOST_OFFERED]
+
+
+def after_proposal(turn: Turn, rules: Rules) -> str:
+    """A question about the order, and a call that runs alone, end the question. All else goes to staff."""
+    if not (question := turn.question).request or not (question.call or question.no_call) or question.ending:
+        return next_question(turn, rules)
+    return "acknowledge" if question.issue and question.issue.status == "with_staff" else "escalate"
 
 
 def next_question(turn: Turn, rules: Rules) -> str:

@@ -7,6 +7,7 @@ from tierone.domain.conversation.issues import Issue, IssueView
 from tierone.domain.learning.teaching import Feedback
 from tierone.domain.policy.decisions import Decision
 from tierone.domain.policy.hand_off_note import clip, listed
+from tierone.domain.records.actions import Action
 from tierone.domain.records.customers import Message, Profile
 from tierone.domain.records.mail import KeptMail
 from tierone.domain.records.tickets import Note, Ticket
@@ -29,6 +30,7 @@ class CustomerRecord(Profile):
     mails: list[KeptMail]
     """With their quoted history, and the names of their attachments."""
     tickets: list[Ticket]
+    actions: list[Action]
     notes: list[Note]
     decisions: list[Decision]
     feedback: dict[str, Feedback]

@@ -11,7 +11,7 @@ from tierone.domain.conversation.intent import Intent
 from tierone.domain.fields import Name, Text
 from tierone.domain.learning.sources import Naming, source_of_section
 
-TicketStatus = Literal["pending", "assigned", "waiting", "resolved"]
+TicketStatus = Literal["pending", "assigned", "waiting", "in_help_desk", "resolved"]
 
 
 class TicketIssue(BaseModel):

@@ -12,6 +12,7 @@ from tierone.domain.conversation.trace import Trace
 from tierone.domain.fields import Line
 from tierone.domain.learning.teaching import Feedback, Taught
 from tierone.domain.records.customers import Message, Profile
+from tierone.domain.records.help_desks import ThreadLink
 from tierone.domain.records.tickets import Note, Ticket
 
 QueueView = Literal["open", "mine", "unassigned", "waiting", "resolved", "all"]
@@ -81,6 +82,8 @@ class CaseView(CustomerView):
     ticket: Ticket | None
     last_seen: str | None
     """The id of the conversation's latest message."""
+    thread: ThreadLink | None
+    """Where the customer wrote, if that was in another help desk."""
     taught: Taught | None
     notes: list[Note]
     feedback: Feedback | None

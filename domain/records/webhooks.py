@@ -8,7 +8,18 @@ from pydantic import BaseModel, Field, HttpUrl, model_validator
 
 from tierone.domain.records.customers import Message
 
-Event = Literal["ticket.created", "reply.sent", "ticket.resolved"]
+Event = Literal[
+    "ticket.created",
+    "reply.sent",
+    "ticket.resolved",
+    "action.proposed",
+    "action.approved",
+    "action.rejected",
+    "action.lapsed",
+    "action.done",
+    "action.failed",
+    "action.unknown",
+]
 Format = Literal["standard", "slack"]
 
 EVENTS: tuple[Event, ...] = get_args(Event)
@@ -19,15 +30,22 @@ WEBHOOKS = "webhooks"
 class WebhookRequest(BaseModel):
     url: HttpUrl
     format: Format = "standard"
-    events: list[Event] = Field([], max_length=10, description="Left out: all that the format has.")
+    events: list[Event] = Field([], max_length=20, description="Left out: all that the format has.")
 
     @model_validator(mode="after")
     def _has_events(self) -> Self:
         offered = EVENTS[:1] if self.format == "slack" else EVENTS
         if set(self.events) - set(offered):
             raise ValueError("Slack's format has only the event ticket.created")
-        self.events = [event for event in offered if event in self.events or not self.events]
         return self
+
+    def wanted(self, *, has_actions: bool) -> list[Event]:
+        usual = EVENTS[:1] if self.format == "slack" else events_of(has_actions=has_actions)
+        return [event for event in EVENTS if event in (self.events or usual)]
+
+
+def events_of(*, has_actions: bool) -> list[Event]:
+    return [event for event in EVENTS if has_actions or not event.startswith("action.")]
 
 
 class Webhook(BaseModel):

@@ -8,13 +8,15 @@ from pydantic import AliasChoices, Field, NonNegativeFloat, PositiveFloat, Posit
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, TomlConfigSettingsSource
 
 from tierone.domain.fields import Link
+from tierone.domain.settings.action_settings import ActionSettings
 from tierone.domain.settings.chat_settings import ChatSettings
+from tierone.domain.settings.help_desk_settings import HelpDeskSettings
 from tierone.domain.settings.mail_settings import ChannelSettings
 from tierone.domain.settings.rule_settings import Rules
 from tierone.domain.settings.site_settings import SiteSettings
 
 
-class Settings(BaseSettings, Rules, ChatSettings, ChannelSettings, SiteSettings):
+class Settings(BaseSettings, Rules, ChatSettings, ChannelSettings, SiteSettings, HelpDeskSettings, ActionSettings):
     """Arguments win over the environment, which wins over `tierone.toml` in the working folder."""
 
     model_config = SettingsConfigDict(
@@ -100,7 +102,10 @@ class Settings(BaseSettings, Rules, ChatSettings, ChannelSettings, SiteSettings)
             "lookup_url",
             "hindsight_url",
             "retention_days",
+            "tools_url",
+            "tools_token",
             *ChannelSettings.model_fields,
+            *HelpDeskSettings.model_fields,
         ]
         return self.model_copy(update={"home": home} | {name: Settings.model_fields[name].default for name in ties})
 

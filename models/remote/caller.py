@@ -143,11 +143,12 @@ class ModelCaller:
         self, schema: type[Output], form: Form, instructions: str, data: str, meter: Meter, room: int
     ) -> AIMessage:
         # In the body's extras, the form is sent as it is, and the client leaves the parsing to us.
+        shape = _shape(schema, self.service.unknown_keywords)
         body: dict[str, Any] = {} if form == "text" else {"response_format": {"type": form}}
         if form == "json_schema":
-            body["response_format"][form] = {"name": schema.__name__, "schema": _shape(schema), "strict": True}
+            body["response_format"][form] = {"name": schema.__name__, "schema": shape, "strict": True}
         if not self.service.shows_schema:
-            instructions += f"\nReply in JSON of this schema: {json.dumps(_shape(schema), separators=(',', ':'))}"
+            instructions += f"\nReply in JSON of this schema: {json.dumps(shape, separators=(',', ':'))}"
         seconds, messages = meter.remaining - _RESERVE_SECONDS, [("system", instructions), ("human", data)]
         options: dict[str, Any] = self.service.options | {
             "timeout": seconds,
@@ -168,12 +169,12 @@ class ModelCaller:
 
 
 @cache
-def _shape(schema: type[Output]) -> Any:
-    return _lean(convert_to_json_schema(schema, strict=True))
-
-
-def _lean(schema: Any) -> Any:
+def _shape(schema: type[Output], unknown_keywords: tuple[str, ...]) -> Any:
     """Titles and descriptions cost tokens, and the prompts say it all."""
+    return _without(convert_to_json_schema(schema, strict=True), ("title", "description", *unknown_keywords))
+
+
+def _without(schema: Any, keywords: tuple[str, ...]) -> Any:
     if isinstance(schema, dict):
-        return {key: _lean(value) for key, value in schema.items() if key not in ("title", "description")}
+        return {key: _without(value, keywords) for key, value in schema.items() if key not in keywords}
     return schema

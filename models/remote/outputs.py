@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, WithJsonSchema, create_model
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, WithJsonSchema, create_model
 
 from tierone.domain.conversation.intent import EntityType, Sentiment, Signal, Urgency
 from tierone.domain.fields import storable
@@ -16,6 +16,8 @@ def _as_score(value: float) -> float:
 
 Score = Annotated[float, AfterValidator(_as_score)]
 Words = Annotated[str, BeforeValidator(storable)]
+# A small model repeats a list's items until it is cut off, unless the server ends the list for it.
+_FEW = Field(json_schema_extra={"maxItems": 4})
 
 
 class Output(BaseModel):
@@ -34,10 +36,10 @@ class Classification(Output):
     confidence: Score
     sentiment: Sentiment
     urgency: Urgency
-    signals: list[Signal]
-    entities: list[FoundEntity]
+    signals: Annotated[list[Signal], _FEW]
+    entities: Annotated[list[FoundEntity], _FEW]
     language: Words
-    questions: list[Words]
+    questions: Annotated[list[Words], _FEW]
 
 
 @cache
@@ -68,14 +70,14 @@ def answer_citing(names: tuple[str, ...]) -> type[Answer]:
     """Only a strict model is held to these names, so they are still checked on arrival."""
     name = WithJsonSchema({"type": "string", "enum": list(names)} if names else {"type": "string"})
     quotation: Any = create_model("Quotation", __base__=Quotation, section=(Annotated[Words, name], ...))
-    return create_model("Answer", __base__=Answer, quotations=(list[quotation], ...))
+    return create_model("Answer", __base__=Answer, quotations=(Annotated[list[quotation], _FEW], ...))
 
 
 class Assessment(Output):
-    unsupported: list[Words]
+    unsupported: Annotated[list[Words], _FEW]
     claims_action: bool
     announces_hand_off: bool
-    problems: list[Words]
+    problems: Annotated[list[Words], _FEW]
     relevance: Score
     accuracy: Score
     completeness: Score

@@ -28,6 +28,8 @@ class ModelService:
     """The strictest first. A server that refuses one is asked in the next."""
     shows_schema: bool
     """Whether the service itself shows a strict schema to the model."""
+    unknown_keywords: tuple[str, ...]
+    """Those that it may refuse in a schema."""
     room: int
     options: dict[str, Any]
     key_setting: str
@@ -54,6 +56,7 @@ def _groq(settings: Settings, common: dict[str, Any]) -> ModelService:
         errors=groq,
         forms=("json_schema" if is_strict else "json_object",),
         shows_schema=is_strict,
+        unknown_keywords=("maxItems",),
         room=1 if is_strict else _THINKING_ALOUD,
         # ChatGroq would send these as nulls, and some models refuse the very field.
         options={"reasoning_format": groq.omit, "reasoning_effort": "low" if is_strict else groq.omit},
@@ -76,6 +79,7 @@ def _compatible(settings: Settings, common: dict[str, Any]) -> ModelService:
         errors=openai,
         forms=("json_schema", "json_object", "text"),
         shows_schema=False,
+        unknown_keywords=(),
         room=_THINKING_ALOUD,
         options={},
         key_setting="TIERONE_MODEL_KEY",

@@ -42,6 +42,8 @@ def issue_page(request: Request, desk: TheDesk, id: Id) -> Response:
         proposals=proposals,
         states=Mail(desk).states([one.id for one in case.messages]),
         case=case,
+        has_actions=bool(desk.settings.actions),
+        actions=desk.approvals.of_case(case.customer.id, id, case.ticket.id if case.ticket else None),
         ticket=ticket,
         suggested={}
         if is_refresh(request)

@@ -27,6 +27,7 @@ _Days = Annotated[int, Query(ge=1, le=10_000)]
 @router.get("/dashboard")
 def dashboard_page(request: Request, desk: TheDesk, days: _Days = 30) -> Response:
     report, trend = desk.report(days), desk.views.trend(days)
+    connections = desk.connections.all()
     return render(
         request,
         "console/dashboard.html",
@@ -39,6 +40,11 @@ def dashboard_page(request: Request, desk: TheDesk, days: _Days = 30) -> Respons
         thresholds=desk.controls.thresholds(),
         automation=desk.controls.automation(),
         rules=desk.settings,
+        earned=desk.autonomy.earned(),
+        stopped=desk.autonomy.is_stopped(),
+        tool_problems=desk.autonomy.problems(),
+        connections=connections,
+        agreement=desk.connections.agreement(days, report.budget) if connections else None,
         model_problem=desk.model_problem(),
     )
 
@@ -86,5 +92,5 @@ def _steps(desk: Desk) -> dict[str, bool]:
         "knowledge": bool(desk.knowledge.titles()),
         "voice": bool(desk.controls.voice().company),
         "staff": len(desk.staff.all()) > 1,
-        "channel": bool(settings.imap_url or settings.chat_sites),
+        "channel": bool(settings.imap_url or settings.chat_sites or desk.connections.all()),
     }

@@ -24,6 +24,8 @@ def reviews_page(request: Request, desk: TheDesk, cursor: Cursor = None) -> Resp
         "console/reviews.html",
         page=page,
         nearest={one.id: desk.teaching.nearest(one.id) for one in page.items},
+        actions=desk.autonomy.to_review(_SHOWN),
+        threads=desk.views.threads_of([one.issue_id for one in page.items]),
         budget=desk.controls.budget(),
         judged=desk.verdicts.latest(_UNDOABLE)[0],
     )

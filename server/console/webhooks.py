@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
-from tierone.domain.records.webhooks import EVENTS, WebhookRequest, host_of
+from tierone.domain.records.webhooks import EVENTS, WebhookRequest, events_of, host_of
 from tierone.server.api.parameters import Id
 from tierone.server.console.render import Typed, done, parsed, render
 from tierone.server.middleware.audit import describe
@@ -14,7 +14,13 @@ router = APIRouter(prefix="/console", dependencies=ADMIN)
 @router.get("/webhooks")
 @router.get("/mail/webhooks")
 def webhooks(request: Request, desk: TheDesk) -> Response:
-    return render(request, "console/webhooks.html", hooks=desk.webhooks.all(), added=None, events=EVENTS)
+    return render(
+        request,
+        "console/webhooks.html",
+        hooks=desk.webhooks.all(),
+        added=None,
+        events=events_of(has_actions=bool(desk.settings.actions)),
+    )
 
 
 @router.post("/webhooks")
@@ -24,7 +30,13 @@ def add_webhook(request: Request, desk: TheDesk, typed: Typed) -> Response:
     events = [event for event in EVENTS if event in typed] if typed.get("format") != "slack" else []
     added = desk.webhooks.add(parsed(WebhookRequest, {**typed, "events": events}))
     describe(request, subject=added.id, host=host_of(str(added.url)))
-    return render(request, "console/webhooks.html", hooks=desk.webhooks.all(), added=added, events=EVENTS)
+    return render(
+        request,
+        "console/webhooks.html",
+        hooks=desk.webhooks.all(),
+        added=added,
+        events=events_of(has_actions=bool(desk.settings.actions)),
+    )
 
 
 @router.post("/webhooks/{id}/remove")

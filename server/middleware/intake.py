@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Annotated, TypeVar
 
 from anyio import CapacityLimiter, to_thread
@@ -9,7 +10,7 @@ from fastapi import Depends, Request
 
 from tierone.desk.desk import Desk
 from tierone.domain.conversation.inquiry import Inquiry, Reply
-from tierone.domain.errors import Unavailable
+from tierone.domain.errors import Overtaken, Unavailable
 
 Result = TypeVar("Result")
 
@@ -28,6 +29,11 @@ class Intake:
     async def run(self, turn: Callable[[], Result]) -> Result:
         self.check()
         return await self._counted(turn)
+
+    async def run_if_free(self, work: Callable[[], object]) -> None:
+        """For work that is stored, and that a job does if this does not."""
+        with suppress(Unavailable, Overtaken):
+            await self.run(work)
 
     async def ask(self, inquiry: Inquiry) -> Reply:
         return await self.run(lambda: self._desk.ask(inquiry))

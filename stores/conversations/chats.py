@@ -21,6 +21,7 @@ def visible(session: Transaction, visitor: Visitor) -> list[MessageRow]:
     if not (row := session.get(CustomerRow, key)):
         return []
     query = select(MessageRow).where(MessageRow.customer_id == (row.linked_to or row.id), MessageRow.channel == "chat")
+    query = query.where(MessageRow.thread_id.is_(None))
     query = query.where((MessageRow.role != "customer") | exists().where(TurnRow.message_id == MessageRow.id))
     query = query.where(MessageRow.sent_at >= row.first_seen_at) if row.linked_to else query
     return list(session.scalars(query.order_by(MessageRow.seq.desc()).limit(_LINES)))[::-1]

@@ -6,6 +6,7 @@ from sqlalchemy import bindparam, select, update
 
 from tierone.domain.errors import NotFound
 from tierone.domain.records.customers import Context, Profile, customer_id, visitor_id
+from tierone.stores.actions import actions
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.shared import insert
 from tierone.stores.sql.tables import CustomerRow, IssueRow, TicketRow
@@ -64,6 +65,7 @@ def profile_of(row: CustomerRow) -> Profile | None:
 
 def save_profile(session: Transaction, key: str, profile: Profile) -> None:
     session.execute(update(CustomerRow).where(CustomerRow.id == key).values(profile=profile.model_dump(mode="json")))
+    actions.lapse_changed(session, key, profile)
 
 
 def context(session: Transaction, row: CustomerRow, at: datetime, sitting_since: datetime | None = None) -> Context:

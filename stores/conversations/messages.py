@@ -33,6 +33,7 @@ def add(
     issue_id: str | None = None,
     subject: str | None = None,
     author: str | None = None,
+    thread_id: str | None = None,
 ) -> MessageRow:
     row = MessageRow(
         id=new_id(),
@@ -40,6 +41,7 @@ def add(
         issue_id=issue_id,
         role=role,
         author=author,
+        thread_id=thread_id,
         channel=channel,
         subject=subject,
         text=text,
@@ -48,6 +50,12 @@ def add(
     session.add(row)
     outbox.publish(session, "message", row.id)
     return row
+
+
+def send(session: Transaction, reply: MessageRow) -> None:
+    outbox.publish(session, "reply.sent", reply.id)
+    if reply.thread_id:
+        outbox.send(session, reply.thread_id, "reply.sent", reply.id)
 
 
 def caught_up(session: Transaction, customer_id: str, window: list[Line]) -> list[Line]:

@@ -12,7 +12,7 @@ from tierone.domain.errors import Overtaken
 from tierone.domain.records.customers import new_id
 from tierone.domain.settings.settings import Settings
 from tierone.stores.conversations import customers, messages
-from tierone.stores.delivery import outbox
+from tierone.stores.help_desks import threads
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import CustomerRow, TurnRow
 
@@ -77,8 +77,9 @@ def count_attempt(session: Transaction, message_id: str) -> None:
     session.execute(update(TurnRow).where(TurnRow.message_id == message_id).values(attempts=TurnRow.attempts + 1))
 
 
-def incoming(row: TurnRow, customer: CustomerRow) -> Incoming:
-    message = row.message
+def incoming(session: Transaction, row: TurnRow) -> Incoming:
+    message, customer = row.message, session.get_one(CustomerRow, row.customer_id)
+    thread = threads.state_for(session, message)
     return Incoming(
         id=message.id,
         seq=message.seq,
@@ -90,7 +91,8 @@ def incoming(row: TurnRow, customer: CustomerRow) -> Incoming:
         sender_name=message.author,
         channel=message.channel,
         sent_at=message.sent_at,
-        issue_id=message.issue_id,
+        issue_id=message.issue_id or (thread.issue_id if thread else None),
+        thread=thread,
         thread_issue_id=row.thread_issue_id,
         wants_person=row.wants_person,
         has_unread=row.has_unread,
@@ -99,10 +101,12 @@ def incoming(row: TurnRow, customer: CustomerRow) -> Incoming:
 
 
 def claim(session: Transaction, message: Incoming) -> TurnRow:
-    """The turn's row, provided that nobody has finished the message or put it on an issue meanwhile."""
+    """The turn's row, provided that nobody has finished the message, or taken it or its thread, meanwhile."""
     customers.lock(session, message.customer_id)
     row = session.get_one(TurnRow, message.id)
-    if row.type or row.message.issue_id != message.issue_id:
+    thread = threads.state_for(session, row.message)
+    issue_id = row.message.issue_id or (thread.issue_id if thread else None)
+    if row.type or issue_id != message.issue_id or thread != message.thread:
         raise Overtaken
     return row
 
@@ -122,9 +126,10 @@ def finish(
             asked.channel,
             sent_at=asked.sent_at,
             issue_id=reply.issue_id,
+            thread_id=asked.thread_id,
         )
         row.reply_message_id = answer.id
-        outbox.publish(session, "reply.sent", answer.id)
+        messages.send(session, answer)
         said.append(answer)
     row.type = "picked" if picked and trace.answered else reply.type
     row.reply, row.trace = reply.model_dump(mode="json"), trace.model_dump(mode="json")

@@ -1,9 +1,11 @@
 """What other systems are still to be told. Entries commit with the change that they report."""
 
+from collections import Counter
 from datetime import datetime, timedelta
 
 from sqlalchemy import delete, func, select, update
 
+from tierone.domain.records.help_desks import HELP_DESKS, help_desk_of
 from tierone.domain.records.webhooks import WEBHOOKS
 from tierone.stores.mail.mail_tables import WebhookRow
 from tierone.stores.sql.database import Transaction
@@ -35,12 +37,28 @@ def send(session: Transaction, destination: str, event: str, subject_id: str) ->
     session.add(OutboxRow(destination=destination, event=event, subject_id=subject_id, created_at=now, due_at=now))
 
 
+def send_once(session: Transaction, destination: str, event: str) -> None:
+    """For an entry that stands for all like it. One may be under way and have missed the news, so two are kept."""
+    same = (OutboxRow.state == "due") & (OutboxRow.destination == destination) & (OutboxRow.event == event)
+    if (session.scalar(select(func.count()).where(same)) or 0) < 2:
+        send(session, destination, event, "")
+
+
 def backlog(session: Transaction) -> dict[str, int]:
+    """A help desk's threads are counted together."""
     counts = select(OutboxRow.destination, func.count()).where(OutboxRow.state == "due").group_by(OutboxRow.destination)
-    return dict(session.execute(counts).all())
+    waiting = Counter[str]()
+    for lane, count in session.execute(counts):
+        waiting[help_desk_of(lane) if help_desk_of(lane) in HELP_DESKS else lane] += count
+    return dict(waiting)
 
 
 def lanes(session: Transaction, destination: str) -> list[str]:
+    """Each thread in a help desk is a lane, so that its posts keep their order and hold up no other."""
+    if destination in HELP_DESKS:
+        due = (OutboxRow.state == "due") & OutboxRow.destination.startswith(f"{destination}/")
+        first = select(OutboxRow.destination).where(due).group_by(OutboxRow.destination)
+        return list(session.scalars(first.order_by(func.min(OutboxRow.seq))))
     return [*map(lane_of, session.scalars(select(WebhookRow.id)))] if destination == WEBHOOKS else [destination]
 
 
@@ -57,9 +75,11 @@ def delivered(session: Transaction, entry: OutboxRow) -> None:
     session.execute(delete(OutboxRow).where(OutboxRow.seq == entry.seq))
 
 
-def failed(session: Transaction, entry: OutboxRow, error: str, *, for_good: bool, outage: bool = False) -> None:
-    """In an outage, all that is due in its lane waits with it."""
-    pause = timedelta(seconds=min(2 ** min(entry.attempts, 16), _LONGEST_PAUSE))
+def failed(
+    session: Transaction, entry: OutboxRow, error: str, *, for_good: bool, outage: bool = False, told: float = 0
+) -> None:
+    """In an outage, all that is due in its lane waits with it. `told` is a pause that the receiver asked for."""
+    pause = timedelta(seconds=told or min(2 ** min(entry.attempts, 16), _LONGEST_PAUSE))
     waits = {"error": error, "due_at": session.now + pause, "in_outage": outage}
     if outage:
         lane = (OutboxRow.state == "due") & (OutboxRow.destination == entry.destination)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import select
 
+from tierone.domain.errors import NotFound
 from tierone.domain.records.tickets import Note
 from tierone.stores.knowledge.sources import batches
 from tierone.stores.sql.database import Transaction
@@ -11,9 +12,19 @@ from tierone.stores.sql.tables import NoteRow
 
 
 def add(session: Transaction, issue_id: str, text: str, author: str) -> Note:
-    note = Note(author=author, text=text, created_at=session.now)
-    session.add(NoteRow(issue_id=issue_id, **note.model_dump()))
-    return note
+    return Note.model_validate(add_row(session, issue_id, text, author), from_attributes=True)
+
+
+def add_row(session: Transaction, issue_id: str, text: str, author: str) -> NoteRow:
+    session.add(row := NoteRow(issue_id=issue_id, author=author, text=text, created_at=session.now))
+    session.flush()
+    return row
+
+
+def get(session: Transaction, seq: int) -> NoteRow:
+    if row := session.get(NoteRow, seq):
+        return row
+    raise NotFound("This note has been erased.")
 
 
 def of_issues(session: Transaction, issue_ids: Sequence[str]) -> list[Note]:

@@ -129,14 +129,21 @@ def attach(
 
 def move(row: TicketRow, status: TicketStatus) -> None:
     """The queue has those that need staff, by priority and then age; then the waiting; then the latest resolved."""
-    row.status = status
+    row.status = status = "in_help_desk" if row.thread_id and status != "resolved" else status
     band = (
         2 * len(PRIORITIES)
         if status == "resolved"
-        else PRIORITIES[::-1].index(row.priority) + len(PRIORITIES) * (status == "waiting")
+        else PRIORITIES[::-1].index(row.priority) + len(PRIORITIES) * (status in ("waiting", "in_help_desk"))
     )
     moment = round(row.created_at.timestamp() * 1e6)
     row.position = band * _BAND + (_BAND // 2 + (-moment if status == "resolved" else moment))
+
+
+def keep_in(row: TicketRow, thread_id: str | None) -> None:
+    """A ticket has one home: this thread, or else our own queue."""
+    if row.thread_id != thread_id:
+        row.thread_id, row.assignee = thread_id, row.assignee if thread_id else None
+        move(row, "pending")
 
 
 def assign(row: TicketRow, assignee: str | None) -> None:
@@ -172,7 +179,8 @@ def is_full(session: Transaction, rules: Rules) -> bool:
 
 
 def wait_for(session: Transaction, row: TicketRow, at: datetime, rules: Rules) -> Wait:
-    recent = session.execute(_LAST_ANSWERED, {"since": at - _RECENT}).all()
+    """Another help desk's queue is not known, so there only the opening hours count."""
+    recent = [] if row.thread_id else session.execute(_LAST_ANSWERED, {"since": at - _RECENT}).all()
     handled = [(max(opened, done - _RECENT), done) for opened, done in reversed(recent) if done]
     ahead = (session.scalar(_PLACE_IN_QUEUE, {"position": row.position}) or 1) - 1 if handled else 0
     return estimate_wait(ahead, handled, at, rules.hours)
@@ -192,7 +200,7 @@ def queue(session: Transaction, status: TicketStatus | None, cursor: str | None,
         .where(TicketRow.imported.is_(False), TicketRow.joined_to.is_(None))
         .options(selectinload(TicketRow.joined))
     )
-    query = query.where(TicketRow.status == status) if status else query
+    query = query.where(TicketRow.status == status if status else TicketRow.status != "in_help_desk")
     return page(session, query, [TicketRow.position, TicketRow.seq], ticket_of, cursor, limit)
 
 

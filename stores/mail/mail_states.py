@@ -18,9 +18,13 @@ def of_messages(session: Transaction, message_ids: Sequence[str]) -> dict[str, M
     states: dict[str, MailState] = {}
     for sent in session.scalars(select(SentRow).where(SentRow.message_id.in_(message_ids))):
         states[sent.message_id] = "dropped" if sent.dropped_at else "sent"
-    queued = select(OutboxRow, MessageRow.channel).join(MessageRow, MessageRow.id == OutboxRow.subject_id)
-    for entry, channel in session.execute(queued.where(OutboxRow.destination == MAIL, MessageRow.id.in_(message_ids))):
-        if channel == "email" or entry.subject_id in states:
+    queued = select(OutboxRow, MessageRow.channel, MessageRow.thread_id).join(
+        MessageRow, MessageRow.id == OutboxRow.subject_id
+    )
+    for entry, channel, thread_id in session.execute(
+        queued.where(OutboxRow.destination == MAIL, MessageRow.id.in_(message_ids))
+    ):
+        if (channel == "email" and not thread_id) or entry.subject_id in states:
             states[entry.subject_id] = "refused" if entry.state == "failed" else "retrying" if entry.error else "queued"
     bounced = select(MailRow.about_id).where(MailRow.held == "bounce", MailRow.about_id.in_(message_ids))
     return states | {key: "bounced" for key in session.scalars(bounced) if key}

@@ -158,9 +158,15 @@ def held(session: Transaction, kind: HoldKind | None, cursor: str | None, limit:
     return page(session, query, [MailRow.position, MailRow.seq], kept_of, cursor, limit)
 
 
+def is_of_a_turn(session: Transaction, reply: MessageRow) -> bool:
+    """The agent also writes outside a turn, to say how an action went."""
+    own = select(TurnRow.message_id).filter_by(customer_id=reply.customer_id, reply_message_id=reply.id)
+    return reply.role == "agent" and session.scalar(own) is not None
+
+
 def answered_by(session: Transaction, reply: MessageRow) -> MailRow | None:
-    """The agent's reply answers the mail of its turn, and staff's the latest on the issue."""
-    if reply.role == "agent":
+    """The agent's reply answers the mail of its turn, and any other the latest on the issue."""
+    if is_of_a_turn(session, reply):
         query = select(MailRow).join(TurnRow, TurnRow.message_id == MailRow.message_id)
         return session.scalar(
             query.where(TurnRow.customer_id == reply.customer_id, TurnRow.reply_message_id == reply.id)

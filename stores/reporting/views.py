@@ -14,6 +14,7 @@ from tierone.domain.errors import NotFound
 from tierone.domain.learning.teaching import Feedback
 from tierone.domain.pagination import Page
 from tierone.domain.records.customers import Message
+from tierone.domain.records.help_desks import ThreadLink
 from tierone.domain.records.staff import Member
 from tierone.domain.records.views import (
     CaseView,
@@ -29,9 +30,11 @@ from tierone.domain.records.views import (
 )
 from tierone.domain.settings.rule_settings import Rules
 from tierone.stores.access import viewers
+from tierone.stores.actions import autonomy
 from tierone.stores.conversations import customers, issues
 from tierone.stores.delivery import undelivered
 from tierone.stores.escalation import notes, tickets
+from tierone.stores.help_desks import threads
 from tierone.stores.learning import lessons, proposals
 from tierone.stores.mail import mails
 from tierone.stores.reporting import trends
@@ -78,7 +81,7 @@ class Views:
             urgent = [key for key, priority in session.execute(front.limit(10 * _URGENT)) if priority == "urgent"]
             return Pulse(
                 tickets=_count(session, needing),
-                reviews=_count(session, ReviewRow.correct.is_(None)),
+                reviews=_count(session, ReviewRow.correct.is_(None)) + autonomy.reviews_waiting(session),
                 proposals=_count(session, (ProposalRow.status == "pending") & proposals.LEADS),
                 disputed=_count(session, IssueRow.disputed_at.is_not(None)),
                 mail=mails.count_troubled(session, session.now - _MAIL_COUNTED) + undelivered.count(session),
@@ -170,6 +173,7 @@ class Views:
                 issue=issues.issue_of(row),
                 ticket=tickets.ticket_of(ticket) if ticket else None,
                 last_seen=last_seen,
+                thread=threads.link_of(session, issue_id),
                 taught=lessons.taught_by(ticket) if ticket and ticket.status == "resolved" else None,
                 notes=notes.of_issues(session, [ticket.issue_id if ticket else issue_id]),
                 feedback=Feedback(satisfaction=row.satisfaction, comment=row.comment) if row.satisfaction else None,
@@ -197,6 +201,10 @@ class Views:
                     select(IssueRow.id).filter_by(satisfaction="dissatisfied").where(IssueRow.id.in_(issue_ids))
                 )
             )
+
+    def threads_of(self, issue_ids: Sequence[str]) -> dict[str, ThreadLink | None]:
+        with self._db.read() as session:
+            return {key: threads.link_of(session, key) for key in issue_ids}
 
     def has_served(self) -> bool:
         """Whether more has been asked than a team asks while it tries the agent out."""

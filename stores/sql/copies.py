@@ -6,11 +6,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import get_args
 
-from sqlalchemy import LargeBinary, Table, delete, func, select
+from sqlalchemy import Table, delete, func, select
 from sqlalchemy.exc import DatabaseError
 
 from tierone.domain.errors import Refused
 from tierone.domain.progress import report_progress
+from tierone.stores.mail.mail_tables import OriginalRow
 from tierone.stores.sql import shared
 from tierone.stores.sql.all_tables import METADATA
 from tierone.stores.sql.database import Database, Transaction, sqlite_url
@@ -30,7 +31,7 @@ def copy_tables(source: Database, target: Database) -> int:
         for number, table in enumerate(tables, 1):
             # A row that points into its own table must follow the row that it points to.
             order = [key.parent.is_not(None) for key in table.foreign_keys if key.column.table is table]
-            size = _FILES_BATCH if any(isinstance(column.type, LargeBinary) for column in table.columns) else _BATCH
+            size = _FILES_BATCH if table is OriginalRow.__table__ else _BATCH
             rows = reading.connection().execute(select(table).order_by(*order), execution_options={"yield_per": size})
             for batch in rows.mappings().partitions(size):
                 writing.connection().execute(table.insert(), list(map(dict, batch)))

@@ -137,7 +137,11 @@ class IssueRow(Base):
 
 class MessageRow(Base):
     __tablename__ = "messages"
-    __table_args__ = (Index(None, "customer_id", "seq"), {"sqlite_autoincrement": True})
+    __table_args__ = (
+        Index(None, "customer_id", "seq"),
+        partial("ix_messages_thread", "thread_id", "seq", where="thread_id IS NOT NULL"),
+        {"sqlite_autoincrement": True},
+    )
 
     seq: Mapped[Seq]
     id: Mapped[PublicId]
@@ -151,6 +155,8 @@ class MessageRow(Base):
     sent_at: Mapped[datetime]
     rating: Mapped[Satisfaction | None] = mapped_column(Text)
     comment: Mapped[str | None]
+    thread_id: Mapped[str | None]
+    """The thread in another help desk that it came from or goes to."""
 
 
 class TurnRow(Base):
@@ -222,6 +228,7 @@ class TicketRow(Base):
         Index(None, "imported", "answered_at"),
         Index("ix_tickets_report", "imported", "created_at", "reasons", "status", "miscategorised"),
         partial("ix_tickets_judged", "writer", "created_at", where="draft_correct IS NOT NULL"),
+        partial("ix_tickets_thread", "thread_id", where="thread_id IS NOT NULL"),
     )
 
     seq: Mapped[Seq]
@@ -266,6 +273,8 @@ class TicketRow(Base):
     nearest: Mapped[list[Json] | None] = mapped_column(JSON(none_as_null=True))
     joined_to: Mapped[str | None] = mapped_column(index=True)
     """The ticket that this hand-off joined. Staff see one ticket, and the row keeps its own draft and verdict."""
+    thread_id: Mapped[str | None]
+    """The thread in another help desk where staff work it. It is then in no queue of ours."""
     customer: Mapped[CustomerRow] = relationship()
     joined: Mapped[list["TicketRow"]] = relationship(
         primaryjoin="remote(foreign(TicketRow.joined_to)) == TicketRow.id", viewonly=True, order_by="TicketRow.seq"
@@ -273,7 +282,7 @@ class TicketRow(Base):
 
     @classmethod
     def is_open(cls) -> ColumnElement[bool]:
-        return cls.status.in_(["pending", "assigned", "waiting"])
+        return cls.status.in_(["pending", "assigned", "waiting", "in_help_desk"])
 
 
 class NoteRow(Base):

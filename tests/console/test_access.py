@@ -8,7 +8,7 @@ from tests.helpers import ANN, KEY
 from tierone.domain.records.staff import MemberChange
 from tierone.server.app import create_app
 
-PUBLIC = re.compile(r"/healthz|/docs|/openapi\.json|/static|/console/sign-in|/chat(/.+)?")
+PUBLIC = re.compile(r"/healthz|/docs|/openapi\.json|/static|/console/sign-in|/chat(/.+)?|/hooks/.+")
 JSON = {"Accept": "application/json"}
 
 

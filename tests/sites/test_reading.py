@@ -20,7 +20,10 @@ STEPS = """<h2 id="s-2">Descaling the kettle</h2><ol><li>Fill it with vinegar.</
 def test_an_answer_links_its_heading_and_has_none_of_the_frame(desk, site, held):
     names = ["care", "prices", "returns"]
     site.pages = {f"/{name}.html": page(name.title()) for name in names}
-    site.pages |= {"/care.html": page("Care", f"<h2>Storage</h2><p>Keep it dry.</p>{STEPS}"), "/": page("Help", " ", [*site.pages])}
+    site.pages |= {
+        "/care.html": page("Care", f"<h2>Storage</h2><p>Keep it dry.</p>{STEPS}"),
+        "/": page("Help", " ", [*site.pages]),
+    }
     done = desk.ingest(site.url)
     assert (done.errors, held()) == ([], names)
     care = desk.knowledge.get("care")

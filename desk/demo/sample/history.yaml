@@ -164,4 +164,6 @@ live:
   - {who: Tara Fictional, says: ["Is there a discount for students?", "Great, thanks!"]}
   - {who: Umar Fictional, channels: [chat, chat, email], says: ["My notes are not syncing to my phone", "That didn't work", "My notes still won't sync"]}
   - {who: Ben Sample, says: ["I was charged twice for my Plus plan"]}
+  - {who: Ada Sample, says: ["The tablet is not for me. Please refund my order."]}
+  - {who: Elle Sample, says: ["Can you cancel my order?", "The cover"]}
   - {who: Vera Fictional, says: ["Somebody else has got into my account"]}

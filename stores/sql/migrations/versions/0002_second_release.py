@@ -1,4 +1,4 @@
-"""The second release: sections and scorers, joined tickets, rated answers, mail's states, undoing, and help sites."""
+"""The second release: sections and scorers, joined tickets, rated answers, mail's states, and new tables."""
 
 from typing import Any
 
@@ -27,6 +27,8 @@ def upgrade() -> None:
     op.add_column("issues", sa.Column("lesson_runs", sa.Integer(), server_default="0", nullable=False))
     _for_staff()
     _for_sites_and_imports()
+    _for_help_desks()
+    _for_actions()
 
     values = sa.table("shared_values", sa.column("name"), sa.column("value", sa.JSON()))
     is_ranking = values.c.name == "ranking"
@@ -92,3 +94,69 @@ def _for_sites_and_imports() -> None:
         sa.ForeignKeyConstraint(["site_id"], ["sites.id"], name="fk_site_pages_site_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("site_id", "url", name="pk_site_pages"),
     )
+
+
+def _for_help_desks() -> None:
+    in_thread = sa.text("thread_id IS NOT NULL")
+    for table, columns in (("messages", ["thread_id", "seq"]), ("tickets", ["thread_id"])):
+        op.add_column(table, sa.Column("thread_id", sa.Text()))
+        op.create_index(f"ix_{table}_thread", table, columns, sqlite_where=in_thread, postgresql_where=in_thread)
+    op.create_table(
+        "threads",
+        *(sa.Column(name, sa.Text(), nullable=False) for name in ("id", "url", "conversation_id", "status")),
+        sa.Column("as_of", sa.Double(), nullable=False),
+        *(sa.Column(name, sa.Boolean(), nullable=False) for name in ("silent", "taken", "wants_note")),
+        sa.Column("step", sa.Text()),
+        sa.Column("step_at", sa.DateTime()),
+        *(sa.Column(name, sa.BigInteger(), nullable=False) for name in ("posted_up_to", "seen_up_to")),
+        sa.PrimaryKeyConstraint("id", name="pk_threads"),
+    )
+    op.create_table(
+        "thread_events",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        *(sa.Column(name, sa.Text(), nullable=False) for name in ("id", "thread_id")),
+        sa.Column("email", sa.Text()),
+        sa.Column("event", sa.JSON(none_as_null=True)),
+        sa.PrimaryKeyConstraint("seq", name="pk_thread_events"),
+        sa.UniqueConstraint("id", name="uq_thread_events_id"),
+    )
+    op.create_index("ix_thread_events_email", "thread_events", ["email"])
+    waiting = sa.text("event IS NOT NULL")
+    op.create_index(
+        "ix_thread_events_waiting", "thread_events", ["thread_id"], sqlite_where=waiting, postgresql_where=waiting
+    )
+    op.create_table(
+        "connections",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("since", sa.DateTime(), nullable=False),
+        *(
+            sa.Column(name, sa.DateTime())
+            for name in ("polled_up_to", "heard_at", "reached_at", "failed_at", "paused_until")
+        ),
+        sa.Column("error", sa.Text()),
+        sa.Column("is_locked_out", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_connections"),
+    )
+
+
+def _for_actions() -> None:
+    op.create_table(
+        "actions",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        *(sa.Column(name, sa.Text(), nullable=False) for name in ("id", "customer_id", "issue_id")),
+        *(sa.Column(name, sa.Text(), nullable=False) for name in ("name", "words", "status")),
+        *(sa.Column(name, sa.Text()) for name in ("ticket_id", "order_id", "detail", "decided_by", "review")),
+        sa.Column("call", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        *(sa.Column(name, sa.DateTime()) for name in ("decided_at", "called_at")),
+        sa.Column("unchanged", sa.Boolean()),
+        sa.Column("alone", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["customer_id"], ["customers.id"], name="fk_actions_customer_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["issue_id"], ["issues.id"], name="fk_actions_issue_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("seq", name="pk_actions"),
+        sa.UniqueConstraint("id", name="uq_actions_id"),
+    )
+    for columns in (["customer_id", "status"], ["name", "decided_at"], ["issue_id"], ["status"], ["ticket_id"]):
+        op.create_index(f"ix_actions_{'_'.join(columns)}", "actions", columns)
+    waiting = sa.text("review = 'waiting'")
+    op.create_index("ix_actions_review", "actions", ["seq"], sqlite_where=waiting, postgresql_where=waiting)

@@ -1,0 +1,1 @@
+"""Chatwoot, where Tierone is an agent bot."""

@@ -1,0 +1,1 @@
+"""The team's MCP server, whose tools carry out approved actions."""

@@ -1,0 +1,1 @@
+"""Approving actions, settling their outcomes, and granting them autonomy."""

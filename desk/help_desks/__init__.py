@@ -1,0 +1,1 @@
+"""Working inside another help desk. What is particular to each one is in `channels/`."""

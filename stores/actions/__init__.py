@@ -1,0 +1,1 @@
+"""These stores keep proposed actions, and what each kind has earned."""

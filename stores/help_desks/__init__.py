@@ -1,0 +1,1 @@
+"""These stores keep what Tierone knows of conversations in other help desks."""
