@@ -22,7 +22,9 @@ from tests.helpers import eventually
 from tests.servers import Tierone
 from tierone.desk.demo.shop import serving_tools
 
-ACTIONS = {"refund": {"examples": ["Please refund my order"], "arguments": {"order_id": "order.id"}, "done": "Refunded."}}
+ACTIONS = {
+    "refund": {"examples": ["Please refund my order"], "arguments": {"order_id": "order.id"}, "done": "Refunded."}
+}
 
 
 def call(client: httpx.Client, method: str, path: str, **body: object) -> httpx.Response:

@@ -37,7 +37,7 @@ def record(turn: Turn, services: Services) -> State:
             pitches.hold(session, message)
         ticket = None
         if services.requests and any(one.withdraws for one in questions):
-            _withdraw(session, turn)
+            actions.withdraw(session, message.customer_id, message.thread.id if message.thread else None)
         for question in questions:
             ticket = (
                 _save(session, turn, question, ticket, reply if question is main else None, trace, services) or ticket
@@ -59,11 +59,6 @@ def record(turn: Turn, services: Services) -> State:
     now = [*saved.values(), *(issue for issue in turn.issues if issue.id not in saved)]
     waiting = waiting_for(now, message.channel, message.sent_at, services.settings)
     return {"reply": reply, "messages": [*turn.messages, *said][-messages.WINDOW :], "waiting": waiting}
-
-
-def _withdraw(session: Transaction, turn: Turn) -> None:
-    for row in actions.uncalled(session, turn.message.customer_id):
-        actions.move(session, row, "lapsed", "The customer took the request back, or wrote what may mean that.")
 
 
 def _propose(session: Transaction, turn: Turn, question: Question, ticket: TicketRow | None) -> ProposedAction | None:

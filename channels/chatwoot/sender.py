@@ -73,7 +73,12 @@ class ChatwootSender:
             if post.public:
                 self._posts.refused(delivery.thread_id, delivery.subject_id)
             return
-        if post.solves:
+        # A message whose event is still on its way would be closed unanswered.
+        last = shown["last"] if shown else {}
+        is_unheard = last.get("message_type") in (0, "incoming") and not self._posts.has_had(
+            delivery.thread_id, f"message/{last['id']}"
+        )
+        if post.solves and not is_unheard:
             self._client.call(delivery.lane, "toggle_status", {"status": "resolved"})
 
     def _hand_off(self, delivery: Delivery, shown: dict[str, Any] | None) -> None:
@@ -86,7 +91,7 @@ class ChatwootSender:
                 if not self._has_arrived(delivery, shown):
                     self._post(delivery, note, shown)
             self._posts.noted(delivery.thread_id)
-        if self._posts.thread(delivery.thread_id).status == "agent":
+        if self._posts.thread(delivery.thread_id).status in ("agent", "closed"):
             self._route(delivery.lane, routing)
             self._client.call(delivery.lane, "toggle_status", {"status": "open"})
 

@@ -15,13 +15,14 @@ import httpx
 from tierone.channels.connector import Connector
 from tierone.channels.help_desk import Accepted, WrongSignature, missing_settings, require_signature
 from tierone.channels.zendesk.client import Client
-from tierone.channels.zendesk.sender import CHANGED, ZendeskSender
+from tierone.channels.zendesk.sender import ZendeskSender
 from tierone.channels.zendesk.tickets import is_for_the_agent
 from tierone.desk.desk import Desk
 from tierone.desk.runtime.deliveries import Sender
 from tierone.desk.runtime.jobs import Job
 from tierone.domain.errors import Refused
 from tierone.domain.records.checks import Check, checked
+from tierone.domain.records.help_desks import CHANGED
 from tierone.domain.settings.settings import Settings, revealed
 from tierone.stores.delivery import outbox
 from tierone.stores.help_desks import connections

@@ -12,10 +12,7 @@ from tierone.desk.help_desks.posts import Post, Routing
 from tierone.desk.runtime.deliveries import Delivery
 from tierone.domain.conversation.entities import split_at_links
 from tierone.domain.errors import Outage, Refused
-from tierone.domain.records.help_desks import ThreadEvent
-
-CHANGED = "thread.changed"
-"""The outbox's entry for reading a ticket, which so gets the same retries as writing to one."""
+from tierone.domain.records.help_desks import CHANGED, ThreadEvent
 
 _TRIES = 3
 _PRIORITIES = {"low": "low", "medium": "normal", "high": "high", "urgent": "urgent"}
@@ -71,8 +68,9 @@ class ZendeskSender:
         note, routing = found
         is_taken = self._posts.thread(delivery.thread_id).taken
         opened: Record = {"status": "open"} if ticket["status"] == "pending" and not is_taken else {}
-        if not has_arrived and (note or opened):
-            self._update(delivery, ticket, note, [opened | self._routed(ticket, routing), opened])
+        wanted = [opened | self._routed(ticket, routing), opened]
+        if not has_arrived and (note or opened) and not self._update(delivery, ticket, note, wanted):
+            self._posts.take_home(delivery.thread_id)
         if note:
             self._posts.noted(delivery.thread_id)
 

@@ -47,17 +47,16 @@ class Outcomes:
     @staticmethod
     def locked(session: Transaction, action_id: str) -> ActionRow:
         customers.lock(session, actions.get(session, action_id).customer_id)
-        return actions.get(session, action_id)
+        return actions.get(session, action_id, lock=True)
 
     def look_up(self, action_id: str) -> None:
         """Brings the customer's record up to date from the team's system, which may lapse the action."""
         if lookup := self._engine.services.lookup:
             with self._db.read() as session:
                 customer = session.get_one(CustomerRow, actions.get(session, action_id).customer_id)
-            profile = lookup.profile(customer.email)
-            with self._db.write() as session:
-                customers.lock(session, customer.id)
-                customers.save_profile(session, customer.id, profile or Profile())
+            if profile := lookup.profile(customer.email):
+                with self._db.write() as session:
+                    customers.save_profile(session, customers.lock(session, customer.id).id, profile)
 
     def is_due(self, action_id: str) -> bool:
         """One that an earlier try began to call is not, and its outcome is unknown."""
@@ -65,6 +64,8 @@ class Outcomes:
             row = self.locked(session, action_id)
             if row.status == "approved" and row.called_at:
                 self._end_badly(session, row, "unknown", "Tierone stopped in the middle of the call.")
+            elif row.status == "approved" and (why := self._obstacle(session, row)):
+                self._end_badly(session, row, "lapsed", why)
             return row.status == "approved"
 
     @contextmanager
@@ -75,7 +76,8 @@ class Outcomes:
         with self._engine.storage.locks.hold(owner):
             with self._db.write() as session:
                 row = self.locked(session, action_id)
-                if turns.unfinished(session, owner):
+                thread_id = threads.of_issue(session, row.issue_id)
+                if turns.unfinished(session, owner) or (thread_id and threads.has_news(session, thread_id)):
                     # A message that has not been read yet may withdraw the request.
                     raise NotYet(session.now + timedelta(seconds=1))
                 is_free = row.status == "approved" and not row.called_at
@@ -113,6 +115,8 @@ class Outcomes:
             decisions.resolved(session, issue.id, session.now, confirmed=False)
 
     def _obstacle(self, session: Transaction, row: ActionRow) -> str | None:
+        if withdrawal := row.detail:
+            return withdrawal
         if row.name not in self._settings.actions:
             return "It is no longer one of the actions in the settings."
         if not actions.call_of(row).still_holds(customers.profile_of(session.get_one(CustomerRow, row.customer_id))):

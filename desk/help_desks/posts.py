@@ -14,7 +14,7 @@ from tierone.domain.errors import NotFound, NotTaken, Refused
 from tierone.domain.policy.hand_off_note import clip
 from tierone.stores.conversations import issues, messages
 from tierone.stores.escalation import notes, tickets
-from tierone.stores.help_desks import threads
+from tierone.stores.help_desks import events, threads
 from tierone.stores.help_desks.thread_tables import ThreadRow
 from tierone.stores.learning import reviews
 from tierone.stores.sql.database import Transaction
@@ -73,7 +73,8 @@ class Posts:
             offered = reply.suggestions if reply.type == "clarification" and row.channel == "chat" else []
             choices = [f"{number}. {label_of(one)}"[:_CHOICE_LENGTH] for number, one in enumerate(offered, 1)]
             decline = [self._engine.policy.voice.say("none_of_these", language)] if choices else []
-            is_thanked = reply.type == "acknowledgement" and issue and issue.resolved_by == "customer"
+            is_last_word = reply.type == "acknowledgement" and not threads.has_written_since(session, turn.message)
+            is_thanked = is_last_word and issue and issue.resolved_by == "customer"
             solves = bool(is_thanked and issue and issue.status == "resolved" and not thread.silent)
             return Post(row.text, True, [*choices, *decline], solves, with_staff=thread.silent)
 
@@ -128,6 +129,16 @@ class Posts:
             if (row := messages.find(session, message_id)) and row.role == "agent":
                 threads.unsay(session, row)
             threads.call_staff(session, thread_id)
+
+    def take_home(self, thread_id: str) -> None:
+        """The help desk will never take the hand-off, so it goes into our own queue."""
+        with self._db.write() as session:
+            for ticket in threads.open_tickets(session, thread_id):
+                tickets.keep_in(tickets.locked(session, ticket.id), None)
+
+    def has_had(self, thread_id: str, key: str) -> bool:
+        with self._db.read() as session:
+            return events.is_settled(session, thread_id, key)
 
     def _note(self, session: Transaction, ticket: TicketRow) -> str:
         parts = []

@@ -5,12 +5,15 @@ from tierone.desk.staff.issues import Issues
 from tierone.desk.staff.queue import Queue, hand_back, judge_ticket
 from tierone.domain.conversation.drafts import Draft
 from tierone.domain.conversation.entities import LINK
+from tierone.domain.conversation.inquiry import Reply
+from tierone.domain.conversation.trace import Trace
 from tierone.domain.fields import MAX_TEXT_LENGTH
 from tierone.domain.learning.eval_cases import holds_any
 from tierone.domain.learning.sources import Naming, source_of_section
 from tierone.domain.records.help_desks import ThreadEvent, ThreadMessage, help_desk_of
 from tierone.domain.records.tickets import Resolution
 from tierone.knowledge.learning.quotations import quoted_sections
+from tierone.stores.actions import actions
 from tierone.stores.conversations import issues, messages
 from tierone.stores.delivery import outbox
 from tierone.stores.escalation import tickets
@@ -66,6 +69,14 @@ class StaffThere:
             issues.relearn(session, [issue_id])
 
     def closed(self, session: Transaction, thread: ThreadRow, named: Named) -> None:
+        """A message that is still to be answered is left so, or its hand-off would open the thread again."""
+        for turn in threads.unfinished(session, thread.id):
+            turn.type, turn.reply, turn.trace = (
+                "ignored",
+                Reply(type="ignored").model_dump(mode="json"),
+                Trace().model_dump(mode="json"),
+            )
+            actions.withdraw(session, turn.customer_id, thread.id)
         for ticket in threads.open_tickets(session, thread.id):
             resolution = _resolution(session, ticket, named)
             self._queue.close(session, ticket, resolution, help_desk_of(thread.id).title())

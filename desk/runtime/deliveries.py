@@ -9,12 +9,13 @@ from typing import Protocol
 from tierone.desk.runtime.engine import Engine
 from tierone.domain.errors import NotFound, Outage, Refused, Throttled, Unavailable
 from tierone.domain.pagination import PAGE_SIZE, Page
+from tierone.domain.records.help_desks import HELP_DESKS
 from tierone.domain.records.mail import Undelivered
 from tierone.stores.delivery import outbox, undelivered
 from tierone.stores.mail import mail_states
 from tierone.stores.sql.tables import OutboxRow
 
-_BATCH = 100
+_BATCH, _TRIES_IN_ORDER = 100, 5
 
 log = logging.getLogger(__name__)
 
@@ -111,7 +112,10 @@ class Deliveries:
             log.warning("delivery failed", extra=fields, exc_info=not is_known)
             cause = str(error) if is_known else f"Tierone failed to send it ({type(error).__name__})."
             with self._db.write() as session:
-                final, outage = isinstance(error, Refused), isinstance(error, Outage)
+                # A thread's posts keep their order, unless a fault of ours would keep its hand-off back for good.
+                is_held = sender.name in HELP_DESKS and (is_known or entry.attempts < _TRIES_IN_ORDER)
+                final = isinstance(error, Refused)
+                outage = isinstance(error, Outage) or (is_held and not final)
                 told = error.seconds if isinstance(error, Throttled) else 0
                 outbox.failed(session, entry, cause, for_good=final, outage=outage, told=told)
             return isinstance(error, Refused)

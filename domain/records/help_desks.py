@@ -13,6 +13,8 @@ from tierone.domain.fields import storable
 from tierone.domain.learning.teaching import Feedback
 
 HELP_DESKS = ("chatwoot", "zendesk")
+CHANGED = "thread.changed"
+"""The outbox's entry for reading a thread, which so gets the same retries as writing to one."""
 
 ThreadStatus = Literal["agent", "assigned", "staff", "closed"]
 """Who has the thread. One that is only `assigned` to a person still takes a private note."""

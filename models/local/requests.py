@@ -1,12 +1,9 @@
 """Recognising a request for one of the team's actions, and a withdrawal.
 
-A head trained on packaged examples tells a request from a question and from its opposite, whatever it is about. It
-also knows common topics. An action takes the topic of its examples, or, where they have none, what is near them.
+An action takes the common topic that its examples have or, where they have none, whatever is near them.
 """
 
 from collections.abc import Mapping
-from functools import cache
-from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -14,13 +11,16 @@ import numpy as np
 from tierone.domain.conversation.turn import Request
 from tierone.domain.settings.action_settings import ActionRule
 from tierone.models.local.classifier import plain
-from tierone.models.local.head import Features, Head, best, read_examples
+from tierone.models.local.head import best
+from tierone.models.local.request_model import request_model
 from tierone.models.text.embedder import Embedder, Vectors, unit
 from tierone.models.text.words import pack, sentences
 
-_ASKS, _WITHDRAWS, _ON_TOPIC = 0.6, 0.4, 0.5
-_KNOWN_TOPIC, _NEAR = 0.75, 0.5
-_FILLINGS, _MOST_READ = 6, 40
+_ASKS, _WITHDRAWS, _ON_TOPIC = 0.6, 0.4, 0.55
+_KNOWN_TOPIC, _NEAR = 0.7, 0.5
+# A sentence such as "Please cancel it" leans on the whole message, and far more for its topic than for what it does.
+_SAY_OF_WHOLE = {"act": 0.3, "topic": 0.6}
+_MOST_READ, _LONGEST_WHOLE = 40, 600
 
 
 class RequestReading(NamedTuple):
@@ -37,52 +37,54 @@ class _Action(NamedTuple):
 
 class RequestReader:
     def __init__(self, embedder: Embedder, rules: Mapping[str, ActionRule]) -> None:
-        self._embedder, (self._head, self._ordinary) = embedder, _trained(embedder)
+        self._embedder, self._model = embedder, request_model(embedder)
         self._actions = [self._action(name, rule) for name, rule in rules.items()]
 
     def read(self, text: str) -> RequestReading:
-        parts = sentences(plain(text)) or [text]
+        parts = sentences(text := plain(text)) or [text]
         parts = parts if len(parts) <= _MOST_READ else pack(parts, 2 * len(text) // _MOST_READ)
-        found: tuple[Request | None, str] = None, ""
-        withdraws = False
-        for part, chances in zip(parts, self._head.chances(parts), strict=True):
-            name = self._about(part, chances)
-            if chances["act:withdraw"] >= _WITHDRAWS:
+        *each, whole = self._model.chances([*parts, text[:_LONGEST_WHOLE]])
+        request, sentence, withdraws = None, "", False
+        for part, own in zip(parts, each, strict=True):
+            chances = _in_context(own, whole if len(text) <= _LONGEST_WHOLE else own)
+            if own["act:withdraw"] >= _WITHDRAWS:
                 withdraws = True
                 # "Never mind" takes back what came before it, and so does "don't" on the same topic.
-                if found[0] and (name == found[0].name or best(chances, "topic")[0] == "none"):
-                    found = None, ""
-            elif name and chances["act:request"] >= max(_ASKS, found[0].chance if found[0] else 0):
-                found = Request(name=name, chance=round(chances["act:request"], 3)), part
-        return RequestReading(*found, withdraws)
+                if request and (self._about(part, own) == request.name or best(own, "topic")[0] == "none"):
+                    request = None
+            elif chances["act:request"] >= (request.chance if request else _ASKS) and (
+                name := self._about(part, chances)
+            ):
+                request, sentence = Request(name=name, chance=round(chances["act:request"], 3)), part
+        return RequestReading(request, sentence, withdraws)
 
     def _about(self, text: str, chances: Mapping[str, float]) -> str | None:
         """Of the actions that the text may be about, the one whose example is nearest."""
-        vector, (topic, sure) = unit(self._embedder.embed(text) - self._ordinary), best(chances, "topic")
+        vector, (topic, sure) = unit(self._embedder.embed(text) - self._model.ordinary), _topic_in(chances)
+        near = [(float((one.examples @ vector).max()), one) for one in self._actions]
         fitting = [
             (closeness, one.name)
-            for one in self._actions
-            if (closeness := float((one.examples @ vector).max())) is not None
-            and ((topic == one.topic and sure >= _ON_TOPIC) if one.topic else closeness >= _NEAR)
+            for closeness, one in near
+            if ((topic == one.topic and sure >= _ON_TOPIC) if one.topic else closeness >= _NEAR)
         ]
         return max(fitting)[1] if fitting else None
 
     def _action(self, name: str, rule: ActionRule) -> _Action:
-        texts = [plain(one) for one in rule.examples]
-        read = self._head.chances(texts)
+        read = self._model.chances(texts := [plain(one) for one in rule.examples])
         topic, sure = best({label: float(np.mean([one[label] for one in read])) for label in read[0]}, "topic")
-        vectors = unit(np.array([self._embedder.embed(one) for one in texts]) - self._ordinary)
+        vectors = unit(np.array([self._embedder.embed(one) for one in texts]) - self._model.ordinary)
         return _Action(name, topic if topic != "none" and sure >= _KNOWN_TOPIC else None, vectors)
 
 
-@cache
-def _trained(embedder: Embedder) -> tuple[Head, Vectors]:
-    """Also gives the average example, since what all requests share says nothing of which one is meant."""
-    rows, phrases, draw = read_examples("requests.tsv"), read_examples("request_topics.tsv"), Random(0)
-    for frame in read_examples("request_frames.tsv"):
-        for one in draw.sample(phrases, _FILLINGS):
-            rows.append({"act": frame["act"], "topic": one["topic"], "text": frame["text"].format(**one)})
-    labels = [{f"act:{row['act']}", f"topic:{row['topic']}"} for row in rows]
-    targets = {name: np.array([name in own for own in labels], np.float32) for name in sorted(set().union(*labels))}
-    features = Features.packaged("requests", embedder, [row["text"] for row in rows])
-    return Head("requests", embedder, features, targets), features.vectors.mean(axis=0)
+def _in_context(own: Mapping[str, float], whole: Mapping[str, float]) -> dict[str, float]:
+    return {
+        label: chance + _SAY_OF_WHOLE[label.partition(":")[0]] * (whole[label] - chance)
+        for label, chance in own.items()
+    }
+
+
+def _topic_in(chances: Mapping[str, float]) -> tuple[str, float]:
+    """Many examples have no topic, so that label is given less weight."""
+    topics = {label.removeprefix("topic:"): one for label, one in chances.items() if label.startswith("topic:")}
+    topics["none"] /= 2
+    return (winner := max(topics, key=topics.__getitem__)), topics[winner] / sum(topics.values())

@@ -13,6 +13,7 @@ from tierone.stores.actions.action_tables import ActionRow
 from tierone.stores.delivery import outbox
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.paging import page
+from tierone.stores.sql.tables import MessageRow
 
 CHANGED = "Their record has changed since it was proposed."
 
@@ -66,9 +67,9 @@ def action_of(row: ActionRow) -> Action:
     return Action(**own, arguments=call.arguments, facts=call.facts)
 
 
-def get(session: Transaction, action_id: str) -> ActionRow:
+def get(session: Transaction, action_id: str, *, lock: bool = False) -> ActionRow:
     query = select(ActionRow).where(ActionRow.id == action_id).execution_options(populate_existing=True)
-    if row := session.scalar(query):
+    if row := session.scalar(query.with_for_update() if lock else query):
         return row
     raise NotFound(f"There is no action {action_id}.")
 
@@ -102,6 +103,19 @@ def acted_on(session: Transaction, customer_id: str, name: str) -> set[str]:
     )
     recent = session.now - _REPEAT
     return {row.order_id or "" for row in rows if row.order_id or row.status != "done" or row.created_at > recent}
+
+
+def withdraw(session: Transaction, customer_id: str, thread_id: str | None) -> None:
+    """A thread's writer may have been verified when they asked, and no longer be.
+
+    An approved action is only marked, so that staff are told as its call is dropped.
+    """
+    asked_there = select(MessageRow.issue_id).where(MessageRow.thread_id == (thread_id or ""))
+    own = (ActionRow.customer_id == customer_id) | ActionRow.issue_id.in_(asked_there)
+    for row in session.scalars(select(ActionRow).where(own, _UNCALLED).with_for_update()).all():
+        row.detail = "The customer took the request back, or wrote what may mean that."
+        if row.status == "proposed":
+            move(session, row, "lapsed", row.detail)
 
 
 def lapse_changed(session: Transaction, customer_id: str, profile: Profile | None) -> None:

@@ -33,6 +33,11 @@ def save(session: Transaction, autonomy: Autonomy) -> None:
 def allows(session: Transaction, autonomy: Autonomy, customer_id: str, call: Call) -> bool:
     if autonomy.stopped or not (limits := autonomy.limits.get(call.name)):
         return False
+    same = select(ActionRow.seq).filter_by(
+        customer_id=customer_id, name=call.name, order_id=call.order and call.order.id
+    )
+    if session.scalar(same.where(ActionRow.status.in_(["rejected", "failed"])).limit(1)):
+        return False
     made = (ActionRow.name == call.name) & ActionRow.status.in_(["approved", "done", "unknown"])
     own = made & (ActionRow.customer_id == customer_id) & (ActionRow.decided_at > session.now - timedelta(days=30))
     today = made & ActionRow.alone & (ActionRow.decided_at > session.now - timedelta(days=1))

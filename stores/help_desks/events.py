@@ -36,3 +36,7 @@ def settle(session: Transaction, seq: int) -> bool:
     """False if it has been erased meanwhile."""
     settled = update(ThreadEventRow).where(ThreadEventRow.seq == seq).values(event=None, email=None)
     return bool(session.connection().execute(settled).rowcount)
+
+
+def is_settled(session: Transaction, thread_id: str, key: str) -> bool:
+    return bool(session.scalar(select(ThreadEventRow.seq).where(ThreadEventRow.id == f"{thread_id}/{key}", ~_WAITING)))

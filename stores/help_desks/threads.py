@@ -7,13 +7,13 @@ from sqlalchemy import delete, func, select
 from tierone.domain.conversation.inquiry import Reply
 from tierone.domain.conversation.turn import InThread
 from tierone.domain.records.customers import new_id
-from tierone.domain.records.help_desks import ThreadLink, help_desk_of
+from tierone.domain.records.help_desks import CHANGED, ThreadLink, help_desk_of
 from tierone.stores.conversations import issues
 from tierone.stores.delivery import outbox
-from tierone.stores.help_desks.thread_tables import ThreadRow
+from tierone.stores.help_desks.thread_tables import ThreadEventRow, ThreadRow
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.shared import insert
-from tierone.stores.sql.tables import IssueRow, MessageRow, ReviewRow, TicketRow, TurnRow
+from tierone.stores.sql.tables import IssueRow, MessageRow, OutboxRow, ReviewRow, TicketRow, TurnRow
 
 
 def ensure(session: Transaction, thread_id: str, url: str) -> ThreadRow:
@@ -57,6 +57,25 @@ def link_of(session: Transaction, issue_id: str) -> ThreadLink | None:
     return ThreadLink(help_desk=help_desk_of(key), url=get(session, key).url) if key else None
 
 
+def has_written_since(session: Transaction, asked: MessageRow) -> bool:
+    later = select(MessageRow.seq).where(MessageRow.thread_id == asked.thread_id, MessageRow.seq > asked.seq)
+    return bool(session.scalar(later.where(MessageRow.role == "customer").limit(1)))
+
+
+def unfinished(session: Transaction, thread_id: str) -> list[TurnRow]:
+    own = select(MessageRow.id).where(MessageRow.thread_id == thread_id)
+    return list(session.scalars(select(TurnRow).where(TurnRow.message_id.in_(own), TurnRow.type.is_(None))))
+
+
+def has_news(session: Transaction, thread_id: str) -> bool:
+    """Whether something has happened in it that has not been read yet."""
+    unread = select(OutboxRow.seq).filter_by(state="due", destination=thread_id, event=CHANGED)
+    unapplied = select(ThreadEventRow.seq).where(
+        ThreadEventRow.thread_id == thread_id, ThreadEventRow.event.is_not(None)
+    )
+    return bool(session.scalar(unread.limit(1)) or session.scalar(unapplied.limit(1)) or unfinished(session, thread_id))
+
+
 def replies_today(session: Transaction, thread_id: str) -> int:
     query = select(func.count()).where(MessageRow.thread_id == thread_id, MessageRow.role == "agent")
     return session.scalar(query.where(MessageRow.sent_at > session.now - timedelta(days=1))) or 0
@@ -65,7 +84,7 @@ def replies_today(session: Transaction, thread_id: str) -> int:
 def call_staff(session: Transaction, thread_id: str, ticket_id: str = "") -> None:
     """From now on the agent is silent there. The thread is opened for staff, with the ticket's note."""
     thread = get(session, thread_id)
-    if not thread.silent or thread.wants_note:
+    if not thread.silent or thread.wants_note or thread.status == "agent":
         outbox.send(session, thread_id, "thread.hand_off", ticket_id)
     thread.silent = True
 

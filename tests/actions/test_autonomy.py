@@ -114,3 +114,11 @@ def test_in_a_browser_one_click_approves_but_not_past_an_unread_message(desk, as
     press(staff, "Let it run alone")
     press(staff, "Stop all autonomy")
     expect(staff.locator("#autonomy")).to_contain_text("All autonomy is stopped")
+
+
+@pytest.mark.usefixtures("granted")
+def test_what_staff_rejected_does_not_run_alone_when_it_is_asked_again(desk):
+    reply = request(desk, "again", text="Please refund $10 of order A-1002.")
+    desk.approvals.reject(reply.action.id, "Kim")
+    desk.queue.hand_back(reply.ticket_id)
+    assert status(desk, request(desk, "again")) == "proposed"

@@ -135,3 +135,20 @@ def test_in_a_help_desk_the_note_links_to_it_and_the_customer_is_told_there(runn
     desk.approvals.approve(action.id, "Kim")
     chatwoot.settle()
     assert (chatwoot.said(conversation)[1:], conversation["status"]) == ([DONE], "open")
+
+
+def test_a_withdrawal_in_a_help_desk_counts_while_it_is_unread_and_when_it_is_unverified(running, join, tools, clock):  # noqa: F811
+    chatwoot = join(running(Chatwoot), chatwoot_trust_sign_in=True, tools_url=tools.url, actions=ACTIONS)
+    (desk := chatwoot.desk).customers.put(ANN, Profile(orders=[TABLET]))
+    chatwoot.customer_writes(conversation := chatwoot.start(hmac_verified=True), REFUND)
+    chatwoot.settle()
+    action = desk.approvals.approve(desk.approvals.page().items[0].id, "Kim")
+    conversation["meta"]["hmac_verified"] = False
+    chatwoot.customer_writes(conversation, "Wait, don't refund it.")
+    with patch.object(desk.threads, "work"):
+        chatwoot.flush()
+    run_calls(desk)
+    clock.advance(seconds=2)
+    chatwoot.settle()
+    assert (tools.calls, desk.approvals.get(action.id).status) == ([], "lapsed")
+    assert "was not called" in chatwoot.said(conversation, private=True)[-1]

@@ -49,9 +49,9 @@ class Chatwoot(StandIn):
         message["content_attributes"] = message["content_attributes"] | {"submitted_values": values}
         self._tell_of(conversation, message, "message_updated")
 
-    def rate(self, conversation, rating):
+    def rate(self, conversation, rating, comment=None):
         survey = self._add(conversation, "Please rate us", "template", None, content_type="input_csat")
-        self.submit(conversation, survey, {"csat_survey_response": {"rating": rating}})
+        self.submit(conversation, survey, {"csat_survey_response": {"rating": rating, "feedback_message": comment}})
 
     def set_status(self, conversation, status):
         conversation["status"] = status

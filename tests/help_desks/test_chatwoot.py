@@ -286,3 +286,18 @@ def test_doctor_says_what_is_missing(running):
     assert found(chatwoot_secret=None) == (False, "Set TIERONE_CHATWOOT_SECRET.")
     assert "does not accept" in found(chatwoot_bot_token="wrong")[1]
     assert "cannot be reached" in found(chatwoot_url=f"http://127.0.0.1:{free_port()}")[1]
+
+
+def test_thanks_do_not_close_a_conversation_that_has_gone_on(chatwoot):
+    conversation = talk(chatwoot, GIFT_CARDS)
+    for text in ("Great, thanks!", "Is there a discount for students?"):
+        chatwoot.customer_writes(conversation, text)
+    chatwoot.settle()
+    assert ("Students" in chatwoot.said(conversation)[-1], conversation["status"]) == (True, "pending")
+
+
+def test_a_rating_that_asks_for_a_person_opens_the_conversation(chatwoot):
+    conversation = talk(chatwoot, GIFT_CARDS, "Great, thanks!")
+    chatwoot.rate(conversation, 1, HUMAN)
+    chatwoot.settle()
+    assert (conversation["status"], len(tickets(chatwoot, "in_help_desk"))) == ("open", 1)

@@ -162,3 +162,10 @@ def test_doctor_says_what_is_missing(running, clock):
     assert "confidential" in found(zendesk_client_secret="wrong")[1]
     zendesk.faults["GET", "=1"] = [Refusal(403)]
     assert "scopes" in found()[1]
+
+
+def test_a_ticket_that_staff_solved_before_it_was_read_stays_solved(zendesk):
+    zendesk.write(ticket := zendesk.start(HUMAN), KIM, ANSWER)
+    zendesk.change(ticket, status="solved")
+    zendesk.settle()
+    assert (ticket["status"], [call for call in zendesk.calls if call[0] == "PUT"]) == ("solved", [])
