@@ -14,7 +14,7 @@ from tierone.stores.sql.tables import CustomerRow
 
 # These say only that no article settles it, which is so for every request.
 _NO_OBSTACLE = {"cannot_handle", "low_confidence", "unsupported_claim"}
-_SURE = 0.8
+_SURE = 0.9
 
 
 def propose_action(turn: Turn, services: Services) -> State:

@@ -16,7 +16,7 @@ from tierone.models.local.request_model import request_model
 from tierone.models.text.embedder import Embedder, Vectors, unit
 from tierone.models.text.words import pack, sentences
 
-_ASKS, _WITHDRAWS, _ON_TOPIC = 0.6, 0.4, 0.55
+_ASKS, _WITHDRAWS, _ON_TOPIC = 0.7, 0.4, 0.55
 _KNOWN_TOPIC, _NEAR = 0.7, 0.5
 # A sentence such as "Please cancel it" leans on the whole message, and far more for its topic than for what it does.
 _SAY_OF_WHOLE = {"act": 0.3, "topic": 0.6}

@@ -42,6 +42,7 @@ def test_the_demo_explains_itself_fills_every_page_and_leaves_nothing_behind(tmp
                 assert line, printed
                 printed += line
             assert all(words in printed for words in ("automated;", "repeat_contact", "double charge", "break-in"))
+            assert "We have refunded order QF-10421" in printed and "cancel_order(QF-10601)" in printed
             with httpx.Client(
                 base_url=link[0].partition("/console")[0], follow_redirects=True, timeout=60, trust_env=False
             ) as browser:
