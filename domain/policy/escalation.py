@@ -228,4 +228,5 @@ def case_of(turn: Turn, rules: Rules) -> Case:
         draft=question.draft,
         patterns=question.patterns,
         double_charge=question.facts.double_charge,
+        has_proposal=bool(question.call),
     )

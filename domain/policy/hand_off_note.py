@@ -31,6 +31,7 @@ class Case(BaseModel):
     patterns: list[Pattern] = []
     memories: list[str] = []
     double_charge: bool = False
+    has_proposal: bool = False
 
 
 def compose_note(case: Case, wants: str | None = None, approach: str | None = None) -> str:
@@ -60,7 +61,9 @@ def _tried(issue: Issue) -> str:
 
 def _approach(case: Case) -> str:
     steps = [_ADVICE[code] for code in case.reasons if code in _ADVICE]
-    if case.draft and case.draft.section_id in [one.section_id for one in case.issue.attempts if one.section_id]:
+    if case.has_proposal:
+        steps.append("Approve the proposed action, or reject it with a reply.")
+    elif case.draft and case.draft.section_id in [one.section_id for one in case.issue.attempts if one.section_id]:
         steps.append("They have had the best answer that the knowledge holds, so find out what it left open.")
     elif case.draft and case.draft.sources:
         steps.append(f'Check the draft from "{case.draft.passages[0].label}".')

@@ -163,7 +163,11 @@ def without_source(session: Transaction, limit: int) -> list[Unanswered]:
     asked = (
         (Unanswered(text[:2_000], key, at), Intent.model_validate(intent)) for text, key, at, intent in rows if intent
     )
-    return [one for one, intent in asked if intent.has_subject and not intent.says("needs_action", "own_record")]
+    return [
+        one
+        for one, intent in asked
+        if intent.has_subject and not intent.says("needs_action", "own_record", "security", "legal")
+    ]
 
 
 def customer_wrote(row: TicketRow, priority: Priority, reasons: Sequence[str]) -> None:
