@@ -10,7 +10,10 @@ from tierone.domain.learning.loading import DateOrder, PastTicket
 
 
 def read_past(
-    path: Path, columns: Mapping[str, str], date_order: DateOrder | None, tell: Callable[[str], object]
+    path: Path,
+    columns: Mapping[str, str],
+    date_order: DateOrder | None,
+    tell: Callable[[str], object] = lambda note: None,
 ) -> list[PastTicket]:
     """In date order. `tell` is told what was passed over."""
     if not is_mbox(path):

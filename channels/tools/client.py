@@ -4,6 +4,7 @@ from typing import Any
 
 import anyio
 import mcp
+from anyio.from_thread import start_blocking_portal
 from mcp.client.oauth import AuthorizationRequiredError, BearerAuth
 
 from tierone.channels.tools.arguments import Schema
@@ -20,7 +21,8 @@ class Tools:
 
     def schemas(self) -> dict[str, Schema]:
         try:
-            return anyio.run(self._schemas)
+            with start_blocking_portal() as portal:
+                return portal.call(self._schemas)
         except Exception as error:
             if any(isinstance(one, AuthorizationRequiredError) for one in _causes(error)):
                 raise Outage("The MCP server does not accept TIERONE_TOOLS_TOKEN.") from None
@@ -30,7 +32,8 @@ class Tools:
         """Whatever goes wrong once the call is on its way, the tool may have done its work."""
         outcome: list[tuple[Outcome, str]] = []
         try:
-            anyio.run(self._call, name, arguments, outcome)
+            with start_blocking_portal() as portal:
+                portal.call(self._call, name, arguments, outcome)
         except Exception as error:
             cause = type(_causes(error)[0]).__name__
             if not outcome:

@@ -104,8 +104,7 @@ def test_in_a_browser_one_click_approves_but_not_past_an_unread_message(desk, as
     expect(card.get_by_role("alert")).to_contain_text("my new card")
     press(staff, "Approve")
     expect(card).to_contain_text("Being called")
-    with ThreadPoolExecutor() as pool:  # This thread's event loop is the browser's.
-        pool.submit(run_calls, desk).result()
+    run_calls(desk)
     expect(staff.locator("#timeline")).to_contain_text("We have refunded order A-1001.")
 
     staff.goto("/console/dashboard")

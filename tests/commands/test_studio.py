@@ -10,7 +10,7 @@ import pytest
 from tests.servers import BIN, Server
 
 STAGES = {"recall", "classify", "faq", "account", "technical", "billing", "complaint", "check_confidence"}
-STAGES |= {"split", "offer", "pick"}
+STAGES |= {"split", "offer", "pick", "propose_action"}
 STAGES |= {"respond", "escalate", "acknowledge", "clarify", "record", "learn", "place", "retrieve", "rerank", "draft"}
 
 

@@ -13,6 +13,10 @@ from tierone.cli.loading import ingest
 from tierone.knowledge.ingest.copies import old_versions
 from tierone.knowledge.ingest.sites.scope import Scope, tidy
 
+# A short article is one section, with no heading to link.
+STORAGE = " ".join(
+    f"Keep the box of size {size} in a dry cupboard, away from the sun and the stove." for size in range(14)
+)
 STEPS = """<h2 id="s-2">Descaling the kettle</h2><ol><li>Fill it with vinegar.</li><li>Boil it.</li></ol>
 <table><tr><th>Water</th><th>How often</th></tr><tr><td>Hard</td><td>Monthly</td></tr></table>"""
 
@@ -21,7 +25,7 @@ def test_an_answer_links_its_heading_and_has_none_of_the_frame(desk, site, held)
     names = ["care", "prices", "returns"]
     site.pages = {f"/{name}.html": page(name.title()) for name in names}
     site.pages |= {
-        "/care.html": page("Care", f"<h2>Storage</h2><p>Keep it dry.</p>{STEPS}"),
+        "/care.html": page("Care", f"<h2>Storage</h2><p>{STORAGE}</p>{STEPS}"),
         "/": page("Help", " ", [*site.pages]),
     }
     done = desk.ingest(site.url)
