@@ -15,7 +15,7 @@ from tierone.knowledge.ingest.sites.scope import Scope, tidy
 
 # A short article is one section, with no heading to link.
 STORAGE = " ".join(
-    f"Keep the box of size {size} in a dry cupboard, away from the sun and the stove." for size in range(14)
+    f"Keep the box of size {size} in a dry cupboard, away from the sun and the stove." for size in range(17)
 )
 STEPS = """<h2 id="s-2">Descaling the kettle</h2><ol><li>Fill it with vinegar.</li><li>Boil it.</li></ol>
 <table><tr><th>Water</th><th>How often</th></tr><tr><td>Hard</td><td>Monthly</td></tr></table>"""
