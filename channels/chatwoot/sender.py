@@ -73,13 +73,13 @@ class ChatwootSender:
             if post.public:
                 self._posts.refused(delivery.thread_id, delivery.subject_id)
             return
-        # A message whose event is still on its way would be closed unanswered.
-        last = shown["last"] if shown else {}
-        is_unheard = last.get("message_type") in (0, "incoming") and not self._posts.has_had(
-            delivery.thread_id, f"message/{last['id']}"
-        )
-        if post.solves and not is_unheard:
+        if post.solves and not self._is_unheard(delivery.thread_id, shown["last"] if shown else {}):
             self._client.call(delivery.lane, "toggle_status", {"status": "resolved"})
+
+    def _is_unheard(self, thread_id: str, last: dict[str, Any]) -> bool:
+        """A customer's message whose event is still on its way would be closed unanswered."""
+        is_customers = last.get("message_type") in (0, "incoming")
+        return is_customers and not self._posts.has_had(thread_id, f"message/{last['id']}")
 
     def _hand_off(self, delivery: Delivery, shown: dict[str, Any] | None) -> None:
         """Opening comes last, since it ends the bot's turn. Nothing that is refused before it may prevent it."""

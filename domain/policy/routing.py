@@ -65,7 +65,8 @@ def on_offer(turn: Turn, rules: Rules) -> list[Passage]:
 
 def after_proposal(turn: Turn, rules: Rules) -> str:
     """A question about the order, and a call that runs alone, end the question. All else goes to staff."""
-    if not (question := turn.question).request or not (question.call or question.no_call) or question.ending:
+    question = turn.question
+    if question.ending or not (question.call or question.no_call):
         return next_question(turn, rules)
     return "acknowledge" if question.issue and question.issue.status == "with_staff" else "escalate"
 

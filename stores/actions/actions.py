@@ -92,10 +92,6 @@ def to_review(session: Transaction, limit: int) -> list[ActionRow]:
     return list(session.scalars(query.order_by(ActionRow.seq).limit(limit)))
 
 
-def uncalled(session: Transaction, customer_id: str) -> list[ActionRow]:
-    return list(session.scalars(select(ActionRow).where(ActionRow.customer_id == customer_id, _UNCALLED)))
-
-
 def acted_on(session: Transaction, customer_id: str, name: str) -> set[str]:
     """The orders that must not have this action again. An empty id stands for an action that is for no order."""
     rows = session.scalars(
@@ -120,8 +116,8 @@ def withdraw(session: Transaction, customer_id: str, thread_id: str | None) -> N
 
 def lapse_changed(session: Transaction, customer_id: str, profile: Profile | None) -> None:
     """An approved one is left to the moment of its call, which tells staff."""
-    for row in uncalled(session, customer_id):
-        if row.status == "proposed" and not call_of(row).still_holds(profile):
+    for row in session.scalars(select(ActionRow).filter_by(customer_id=customer_id, status="proposed")).all():
+        if not call_of(row).still_holds(profile):
             move(session, row, "lapsed", CHANGED)
 
 
