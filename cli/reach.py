@@ -14,7 +14,7 @@ from tierone.channels.registry import senders
 from tierone.cli.output import showing_progress
 from tierone.cli.settings import read_settings
 from tierone.desk.desk import Desk
-from tierone.desk.runtime.commands import bound
+from tierone.desk.runtime.commands import bound, server_of
 from tierone.domain.errors import FolderInUse, TieroneError, Unavailable
 from tierone.domain.progress import report_progress
 from tierone.domain.settings.settings import Settings
@@ -68,11 +68,13 @@ def _tries(seconds: float) -> Iterator[None]:
 
 
 def _in_server(settings: Settings, request: dict[str, object]) -> object:
+    if not (server := server_of(settings)):
+        raise _NoServer
+    url, token = server
+    headers, body = {"Authorization": f"Bearer {token}"}, to_jsonable_python(request)
     try:
-        server = json.loads((settings.home.expanduser() / control.FILE).read_text())
-        headers, body = {"Authorization": f"Bearer {server['token']}"}, to_jsonable_python(request)
         with httpx.stream(
-            "POST", server["url"] + control.PATH, json=body, headers=headers, timeout=None, trust_env=False
+            "POST", url + control.PATH, json=body, headers=headers, timeout=None, trust_env=False
         ) as response:
             if response.status_code == 401:
                 raise _NoServer
@@ -84,7 +86,7 @@ def _in_server(settings: Settings, request: dict[str, object]) -> object:
                 if "result" in event:
                     return event["result"]
                 report_progress(*event["progress"])
-    except (FileNotFoundError, httpx.ConnectError):
+    except httpx.ConnectError:
         raise _NoServer from None
     except httpx.HTTPError:
         pass

@@ -23,7 +23,6 @@ from tierone.domain.errors import TieroneError
 from tierone.domain.progress import watching
 
 PATH = "/control"
-FILE = "server.json"
 
 log = logging.getLogger(__name__)
 

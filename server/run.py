@@ -1,16 +1,13 @@
 """Serving the application until a signal ends it."""
 
-import json
 import socket
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 
 import uvicorn
 from fastapi import FastAPI
 
 from tierone.desk.desk import Desk
 from tierone.domain.errors import Unavailable
-from tierone.server import control
 
 # A search may put a whole mail in its query string.
 _MAX_HEAD = 256 * 1024
@@ -50,14 +47,9 @@ def server_for(app: FastAPI) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
-@contextmanager
-def announced(app: FastAPI, listener: socket.socket) -> Iterator[None]:
+def announced(app: FastAPI, listener: socket.socket) -> AbstractContextManager[None]:
     """Tell commands where to find the owner of the data folder. Shared storage has no owner."""
     desk: Desk = app.state.desk
-    folder = desk.engine.storage.folder
-    if not desk.settings.is_shared:
-        folder.write_secret(control.FILE, json.dumps({"url": address_of(listener), "token": app.state.control_token}))
-    try:
-        yield
-    finally:
-        (folder.path / control.FILE).unlink(missing_ok=True)
+    if desk.settings.is_shared:
+        return nullcontext()
+    return desk.engine.storage.folder.served_at(address_of(listener), app.state.control_token)

@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from tierone.domain.settings.settings import Settings
+from tierone.stores.folder import DataFolder
+
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 COMMANDS: dict[str, Callable[..., Any]] = {}
@@ -21,3 +24,8 @@ def bound(desk: object, name: str) -> Callable[..., Any]:
         getattr(part, method) for part in (desk, *vars(desk).values()) if type(part).__name__ == owner
     )
     return found
+
+
+def server_of(settings: Settings) -> tuple[str, str] | None:
+    """The address and token of the server that owns the data folder."""
+    return DataFolder(settings.home).server()
