@@ -163,6 +163,7 @@ class Desk:
             *([Job("threads", 1, self.threads.work_all)] if self.connections.all() else []),
             Job("settle", 60, self.issues.settle_quiet),
             Job("expire", 3600, self.erasure.expire),
+            Job("scrub", 2, self.erasure.finish),
             *([Job("model", 30, self.engine.remote.watch, local=True)] if self.engine.remote else []),
             *(Job(f"deliver-{name}", 1, partial(deliver, name)) for name in self.deliveries.senders),
         ]

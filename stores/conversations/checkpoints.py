@@ -7,7 +7,7 @@ from pathlib import Path
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.sqlite import SqliteSaver
 
-from tierone.stores.sql.database import harden
+from tierone.stores.sql.database import empty_log, harden
 
 
 class Checkpoints(BaseCheckpointSaver[str]):
@@ -19,8 +19,9 @@ class Checkpoints(BaseCheckpointSaver[str]):
     def setup(self) -> None:
         raise NotImplementedError
 
-    def scrub(self) -> None:
-        """Leave no trace of deleted threads in the data folder."""
+    def scrub(self) -> bool:
+        """Leaves no trace of deleted threads in the data folder. False if a read in progress still needs them."""
+        return True
 
     def close(self) -> None:
         raise NotImplementedError
@@ -35,6 +36,7 @@ class SqliteCheckpoints(SqliteSaver, Checkpoints):
         # A checkpoint that a power cut loses is caught up from SQL, so it need not wait for the disk.
         connection.execute("PRAGMA synchronous=NORMAL")
         super().__init__(connection)
+        self._path = path
 
     def prune(self, thread_ids: Sequence[str], *, strategy: str = "keep_latest") -> None:
         """The library's SQLite saver has none of its own."""
@@ -46,9 +48,9 @@ class SqliteCheckpoints(SqliteSaver, Checkpoints):
                     [(thread_id,) for thread_id in thread_ids],
                 )
 
-    def scrub(self) -> None:
-        with self.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    def scrub(self) -> bool:
+        with self.lock:
+            return empty_log(self._path)
 
     def close(self) -> None:
         self.conn.close()

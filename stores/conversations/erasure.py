@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Literal, get_args
 
 from sqlalchemy import Column, ColumnElement, Select, delete, exists, func, select
 
+from tierone.domain.records.customers import new_id
 from tierone.domain.records.history import Extent
 from tierone.stores.delivery import outbox
+from tierone.stores.knowledge.sources import batches
 from tierone.stores.learning import patterns
 from tierone.stores.mail import mails
 from tierone.stores.mail.mail_tables import MailRow
@@ -23,10 +25,28 @@ from tierone.stores.sql.tables import (
     ProposalRow,
     SourceRow,
     TurnRow,
+    ValueRow,
 )
 
 BankOf = Callable[[str], str] | None
 """Names a customer's bank, where Hindsight is in use."""
+
+Traces = Literal["vectors", "logs"]
+"""Where something is still left when the rows are gone."""
+
+
+def note_traces(session: Transaction) -> None:
+    """The notes commit with the erasure, so that it is finished even after a crash."""
+    session.add_all(ValueRow(name=f"traces/{place}/{new_id()}", value={}) for place in get_args(Traces))
+
+
+def notes_of_traces(session: Transaction, place: Traces) -> list[str]:
+    return list(session.scalars(select(ValueRow.name).where(ValueRow.name.startswith(f"traces/{place}/"))))
+
+
+def drop_notes(session: Transaction, notes: Sequence[str]) -> None:
+    for batch in batches(notes):
+        session.execute(delete(ValueRow).where(ValueRow.name.in_(batch)))
 
 
 def erase(session: Transaction, email: str, customer_ids: Sequence[str], bank_of: BankOf) -> int:

@@ -1,6 +1,7 @@
 """Chroma, which holds the vectors. Each is filed under a hash of its text, and no text is stored with it."""
 
 import hashlib
+import re
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
@@ -124,6 +125,24 @@ class VectorIndex:
             with self._chroma.writing(len(batch)):
                 self._collection.delete(list(batch))
 
+    def clear_other_embedders(self) -> None:
+        """Drops the collections whose names differ from this one's only in the embedder's fingerprint.
+
+        On a server, another process may still be using one, so it loses only the keys that this one lacks.
+        """
+        own, client = self._collection.name, self._chroma.client
+        alike = re.compile(rf"{re.escape(own.rpartition('-')[0])}-[0-9a-f]{{12}}")
+        with _reachable():
+            others = [one.name for one in client.list_collections() if one.name != own and alike.fullmatch(one.name)]
+        for name in others:
+            if self._chroma.folder:
+                with self._chroma.writing(0):
+                    client.delete_collection(name)
+                    chroma_files.remove_dropped(self._chroma.folder)
+            else:
+                other = VectorIndex(self._chroma, name, searchable=False)
+                other.remove(list(other.keys() - self.keys()))
+
     def copy_to(self, other: "VectorIndex") -> None:
         for batch in batches(sorted(self.keys()), _BATCH):
             found = self.get(batch)
@@ -140,5 +159,20 @@ class VectorIndex:
 def _reachable() -> Iterator[None]:
     try:
         yield
-    except (ChromaError, httpx.HTTPError, OSError, ValueError) as error:
-        raise Unavailable(f"Chroma cannot be used ({error}).") from error
+    except Exception as error:
+        if answer := _proxy_answer(error):
+            cause = f"its address answered {answer.status_code} {answer.reason_phrase}"
+        elif isinstance(error, ChromaError | httpx.HTTPError | OSError | ValueError):
+            cause = str(error)
+        else:
+            raise
+        raise Unavailable(f"Chroma cannot be used ({cause}).") from error
+
+
+def _proxy_answer(error: BaseException | None) -> httpx.Response | None:
+    """For an answer that is not Chroma's own, its client raises a bare `Exception` that holds the whole page."""
+    while error and not isinstance(error, Unavailable):
+        if type(error) is Exception and isinstance(error.__context__, httpx.HTTPStatusError):
+            return error.__context__.response
+        error = error.__context__
+    return None

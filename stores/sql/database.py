@@ -6,8 +6,8 @@ Building a statement costs more than running it, so the stores keep those of eve
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from datetime import datetime
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,10 @@ from tierone.stores.sql.schema import migrate
 
 Clock = Callable[[], datetime]
 
+_READER_PATIENCE_SECONDS = 0.1
+# Another transaction may have begun after this one, or on a machine whose clock is a little ahead.
+_CLOCK_SKEW = timedelta(seconds=5)
+
 
 class Transaction(Session):
     """A session that knows the time, and which destinations listen to which events."""
@@ -28,6 +32,10 @@ class Transaction(Session):
     now: datetime
     listeners: Mapping[str, Sequence[str]]
     is_sqlite: bool
+
+    def is_ahead(self, moment: datetime | None) -> bool:
+        """Whether the time of something that has happened lies ahead, which shows that the clock has stepped back."""
+        return moment is not None and moment > self.now + _CLOCK_SKEW
 
 
 class Database:
@@ -67,11 +75,12 @@ class Database:
         with self._writer, self._transaction("BEGIN IMMEDIATE") as session:
             yield session
 
-    def scrub(self) -> None:
-        """Deleted rows are zeroed in SQLite's main file, but their old pages linger in its log until now."""
-        if self.is_sqlite:
-            with self._writer, self.engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    def scrub(self) -> bool:
+        """Leaves no trace of deleted rows in the data folder. False if a read in progress still needs them."""
+        if not self.is_sqlite:
+            return True
+        with self._writer:
+            return empty_log(Path(self.engine.url.database or ""))
 
     def close(self) -> None:
         self.engine.dispose()
@@ -96,6 +105,19 @@ def unavailable(error: Exception) -> Unavailable:
 def harden(connection: sqlite3.Connection, _: Any = None) -> None:
     for pragma in ("busy_timeout=30000", "journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def empty_log(file: Path) -> bool:
+    """Deleted rows are zeroed, but their old pages linger until SQLite's log is written back and emptied.
+
+    Nothing can be written while this waits for readers, so it soon gives up on them, and then gives False.
+    """
+    try:
+        with closing(sqlite3.connect(file, timeout=_READER_PATIENCE_SECONDS)) as connection:
+            is_busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    except sqlite3.OperationalError as error:
+        raise unavailable(error) from error
+    return not is_busy
 
 
 def _engine(url: URL) -> Engine:

@@ -1,14 +1,19 @@
 """Erasure and retention."""
 
+import sqlite3
+import time
+from contextlib import closing
+
+import numpy as np
 import pytest
 from sqlalchemy import select
 
-from tests.helpers import ask_through
-from tierone.domain.errors import NotFound
+from tests.helpers import ask_through, eventually
+from tierone.domain.errors import NotFound, Unavailable
 from tierone.domain.learning.teaching import Approval, Feedback, Judgement
 from tierone.domain.records.customers import Profile
 from tierone.domain.records.tickets import Resolution
-from tierone.stores.knowledge.vectors import key_of
+from tierone.stores.knowledge.vectors import VectorIndex, key_of
 from tierone.stores.sql.all_tables import METADATA
 
 ZED = "zedekiah@example.com"
@@ -74,3 +79,65 @@ def test_retention_erases_what_was_resolved_long_ago_and_keeps_the_rest(open_des
     clock.advance(days=8)
     desk.erasure.expire()
     assert traces(desk, ZED, "quokka", "wombat", "platypus", "Ada Sample") == ["platypus", "Ada Sample"]
+
+
+@pytest.mark.parametrize(("file", "restarts"), [("tierone.sqlite3", True), ("checkpoints.sqlite3", False)])
+def test_an_erasure_does_not_wait_for_a_long_read_and_ends_after_it(open_desk, storage, file, restarts):
+    if "database_url" in storage:
+        pytest.skip("is about SQLite")
+    desk = open_desk()
+    ask_through(desk)(QUESTION, ZED)
+    with closing(sqlite3.connect(storage["home"] / file, isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM sqlite_master").fetchall()
+
+        started = time.monotonic()
+        desk.erasure.erase(ZED)
+        assert ask_through(desk)("Do you sell gift cards?").type == "automated"
+        assert time.monotonic() - started < 20, "it waited for SQLite's timeout"
+
+        desk = open_desk() if restarts else desk
+        log = storage["home"] / f"{file}-wal"
+        assert b"Xylander" in log.read_bytes()
+        reader.execute("COMMIT")
+        with desk.working():
+            eventually(lambda: b"Xylander" not in log.read_bytes())
+        assert traces(desk, ZED, "Xylander") == []
+
+
+def with_a_learned_question(desk):
+    ticket_id = ask_through(desk)(QUESTION, ZED, channel="email").ticket_id
+    desk.queue.resolve(ticket_id, Resolution(source_ids=["gift-cards"]), "sam")
+    desk.learn()
+    assert desk.engine.library.index.examples.get([key_of(QUESTION)])
+    return desk
+
+
+def test_an_erasure_reaches_the_vectors_of_an_earlier_embedder(open_desk):
+    desk = with_a_learned_question(open_desk(offers=False))
+    chroma, keys = desk.engine.storage.chroma, [key_of(QUESTION), *map(str, range(1_100))]
+    points = np.random.default_rng(0).normal(size=(len(keys), 8)).astype(np.float32)
+    for name in ("examples-0123456789ab", "examples-of-another-program"):
+        VectorIndex(chroma, name, searchable=False).put(keys, points)
+    folders = set(desk.settings.home.glob("chroma/*/"))
+
+    desk.erasure.erase(ZED)
+
+    holders = [one.name for one in chroma.client.list_collections() if one.get([key_of(QUESTION)])["ids"]]
+    assert holders == ["examples-of-another-program"]
+    assert len(folders - set(desk.settings.home.glob("chroma/*/"))) == (1 if chroma.folder else 0)
+    assert open_desk().search("How do I reset my password?")[0].id == "reset-password"
+
+
+def test_an_erasure_that_was_cut_short_is_finished_after_a_restart(open_desk, monkeypatch):
+    def fail(*_):
+        raise Unavailable("Chroma cannot be used.")
+
+    desk = with_a_learned_question(open_desk(offers=False))
+    with monkeypatch.context() as patch, pytest.raises(Unavailable):
+        patch.setattr(VectorIndex, "remove", fail)
+        desk.erasure.erase(ZED)
+
+    desk = open_desk()
+    with desk.working():
+        eventually(lambda: not desk.engine.library.index.examples.get([key_of(QUESTION)]))
