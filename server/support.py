@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from tierone.desk.desk import Desk
 from tierone.domain.conversation.inquiry import Inquiry, Reply, time_of
+from tierone.server.middleware.audit import record_inquiries
 from tierone.server.middleware.auth import Caller, Known, anyone_known
 from tierone.server.middleware.intake import Intake
 
@@ -52,30 +53,31 @@ def support_router(desk: Desk, intake: Intake) -> APIRouter:
     router = APIRouter(prefix="/support", tags=["inquiries"], dependencies=[Depends(anyone_known)])
     handler = APIHandler(Support(desk, intake), path="/support", config_keys=())
 
-    def admit(inquiries: Sequence[Inquiry], caller: Caller) -> None:
+    async def admit(request: Request, inquiries: Sequence[Inquiry], caller: Caller) -> None:
         """Before LangServe starts, since a stream that has begun can no longer refuse."""
         for inquiry in inquiries:
             if inquiry.sent_at and caller.rights != "admin":
                 raise HTTPException(403, "Only a key with full rights may set sent_at.")
             time_of(inquiry.sent_at, desk.clock())
         intake.check(len(inquiries))
+        await record_inquiries(request, desk, inquiries)
 
     @router.post("/invoke", response_model=Invoked)
     async def invoke(body: Invocation, request: Request, caller: Known) -> Response:
         """Answer one inquiry, or hand it to staff."""
-        admit([body.input], caller)
+        await admit(request, [body.input], caller)
         return await handler.invoke(request)
 
     @router.post("/batch", response_model=Batched)
     async def batch(body: Batch, request: Request, caller: Known) -> Response:
         """Several at once. If one is refused, none is accepted."""
-        admit(body.inputs, caller)
+        await admit(request, body.inputs, caller)
         return await handler.batch(request)
 
     @router.post("/stream", responses={200: {"content": {"text/event-stream": {}}}})
     async def stream(body: Invocation, request: Request, caller: Known) -> Response:
         """The reply as one server-sent event."""
-        admit([body.input], caller)
+        await admit(request, [body.input], caller)
         return await handler.stream(request)
 
     @router.get("/input_schema")

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 import threading
 import unicodedata
+from collections.abc import Sequence
 from datetime import timedelta
 from functools import cache
 
@@ -13,11 +14,14 @@ from argon2.exceptions import VerificationError
 from tierone.desk.admin.keys import MAIN_KEY
 from tierone.desk.runtime.commands import command
 from tierone.desk.runtime.engine import Engine
+from tierone.domain.conversation.inquiry import Inquiry
 from tierone.domain.errors import Conflict, Refused
 from tierone.domain.pagination import PAGE_SIZE, Page
+from tierone.domain.records.customers import customer_id
 from tierone.domain.records.staff import AuditEntry, Member, MemberChange, NewMember, Session, login_of
 from tierone.stores.access import accounts
 from tierone.stores.access.staff_tables import SessionRow, StaffRow
+from tierone.stores.conversations import customers
 from tierone.stores.escalation import tickets
 
 COMMAND_LINE = "command line"
@@ -120,6 +124,14 @@ class Staff:
     def record(self, actor: str, action: str, subject: str = "", detail: str = "") -> None:
         with self._db.write() as session:
             accounts.record(session, actor, action, subject, detail)
+
+    def record_inquiries(self, actor: str, route: str, inquiries: Sequence[Inquiry]) -> None:
+        """Each is recorded against the customer whose record it joins, or else whose address it claims."""
+        with self._db.write() as session:
+            for one in inquiries:
+                known = None if one.verified else customers.owner_of_visit(session, one.conversation_id)
+                owner, verified = (known.id, known.verified) if known else (customer_id(one.email), one.verified)
+                accounts.record(session, actor, "write_as_customer", owner, f"route: {route}, verified: {verified}")
 
     def audit(self, cursor: str | None = None, limit: int = PAGE_SIZE) -> Page[AuditEntry]:
         """The latest first."""

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field
 
 from tierone.domain.conversation.inquiry import Interaction, Placed
@@ -11,8 +11,10 @@ from tierone.domain.fields import Name, Text
 from tierone.domain.learning.teaching import Feedback
 from tierone.domain.policy.decisions import Decision, RepeatCheck
 from tierone.domain.policy.thresholds import Outcome
+from tierone.domain.records.customers import customer_id
 from tierone.domain.records.tickets import Resolution, Ticket
 from tierone.server.api.parameters import Address, Id
+from tierone.server.middleware.audit import describe
 from tierone.server.middleware.auth import Staff, TheDesk
 
 router = APIRouter(tags=["issues"])
@@ -27,8 +29,9 @@ class Ending(BaseModel):
 
 
 @router.post("/v1/interactions")
-def record_interaction(desk: TheDesk, interaction: Interaction) -> Placed:
+def record_interaction(request: Request, desk: TheDesk, interaction: Interaction) -> Placed:
     """A contact that was handled elsewhere, such as a call. No answer and no decision."""
+    describe(request, subject=customer_id(interaction.email))
     return desk.contacts.record(interaction)
 
 

@@ -23,6 +23,7 @@ from tierone.domain.records.mail import (
 )
 from tierone.domain.records.webhooks import SignedWebhook, Webhook, WebhookRequest
 from tierone.server.api.parameters import Address, Cursor, Id, Limit
+from tierone.server.middleware.audit import member_behind
 from tierone.server.middleware.auth import ADMIN, TheDesk
 from tierone.server.middleware.intake import TheIntake
 
@@ -43,10 +44,11 @@ async def receive_mail(request: Request, desk: TheDesk, intake: TheIntake) -> Ma
         raise HTTPException(415, "Send the raw mail itself as the body, with the type message/rfc822.")
     intake.check()
     raw, size = await _body(request)
+    member = member_behind(request)
     if size <= MAX_MAIL_BYTES:
-        return await intake.run(lambda: inbox.receive(desk, raw))
+        return await intake.run(lambda: inbox.receive(desk, raw, by=member))
     with suppress(Refused):
-        await intake.run(lambda: inbox.receive(desk, raw, size))
+        await intake.run(lambda: inbox.receive(desk, raw, size, by=member))
     raise HTTPException(413, f"The mail is over the limit of {MAX_MAIL_BYTES // 1024**2} MB. Staff can see its start.")
 
 

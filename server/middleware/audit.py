@@ -1,15 +1,17 @@
 """Recording who did what, for every route that changes or exports something."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 
 from anyio import to_thread
 from fastapi import Depends, Request
 from pydantic import BaseModel
 
 from tierone.desk.desk import Desk
+from tierone.domain.conversation.inquiry import Inquiry
 from tierone.domain.fields import normal_email, storable
 from tierone.domain.records.changes import changes
 from tierone.domain.records.customers import customer_id
+from tierone.domain.records.staff import Session
 from tierone.server.middleware.auth import READING, Staff, TheDesk
 
 # These change nothing, or write a fuller entry themselves.
@@ -21,10 +23,11 @@ _UNRECORDED = {
     "change_staff",
     "remove_staff",
     "change_password",
+    "receive_mail",
 }
 _EXPORTS = {"export_customer", "archive_customer", "get_conversation"}
 # From an API key these are the customers' own traffic, which would bury what staff did.
-_TRAFFIC = {"/v1/mail", "/v1/interactions", "/escalate/{email}", "/v1/issues/{id}/feedback"}
+_TRAFFIC = {"/v1/interactions", "/escalate/{email}", "/v1/issues/{id}/feedback"}
 # Fields of a JSON body that are worth keeping, and hold no customer's words.
 _QUOTED = {
     "add_key": ["name", "scope"],
@@ -51,11 +54,23 @@ def describe_change(
     request.state.audit = {"subject": subject, "detail": str(storable("; ".join(changes(old, new))))[:1_000]}
 
 
+def member_behind(request: Request) -> str | None:
+    """The name of the member of staff who is signed in. There is none behind an API key."""
+    session: Session | None = getattr(request.state, "session", None)
+    return session.member.name if session else None
+
+
+async def record_inquiries(request: Request, desk: Desk, inquiries: Sequence[Inquiry]) -> None:
+    """For those that staff send in a customer's name. It comes first, since a turn that fails has kept its message."""
+    if name := member_behind(request):
+        await to_thread.run_sync(desk.staff.record_inquiries, name, request.scope["route"].path, inquiries)
+
+
 async def _audited(request: Request, desk: TheDesk, caller: Staff) -> AsyncIterator[None]:
     """What was refused raises at the `yield`, and so leaves no entry."""
     yield
     route = request.scope["route"]
-    is_traffic = route.path in _TRAFFIC and not hasattr(request.state, "session")
+    is_traffic = route.path in _TRAFFIC and not member_behind(request)
     if route.name in _UNRECORDED or is_traffic or (request.method in READING and route.name not in _EXPORTS):
         return
     told = getattr(request.state, "audit", {})

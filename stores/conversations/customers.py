@@ -54,6 +54,12 @@ def by_conversation(session: Transaction, conversation_id: str) -> CustomerRow:
     raise NotFound(f"There is no conversation {conversation_id}.")
 
 
+def owner_of_visit(session: Transaction, conversation_id: str | None) -> CustomerRow | None:
+    """Whose record an unverified conversation is, if it has begun."""
+    row = session.get(CustomerRow, visitor_id(conversation_id)) if conversation_id else None
+    return session.get(CustomerRow, row.linked_to) if row and row.linked_to else row
+
+
 def ids_with_address(session: Transaction, email: str) -> list[str]:
     """The customer, and every unverified conversation that claimed their address."""
     return list(session.scalars(select(CustomerRow.id).where(CustomerRow.email == email)))

@@ -5,6 +5,7 @@ from fastapi.routing import iter_route_contexts
 
 from tests.console.helpers import GIFT_CARDS, PASSWORD, UNKNOWN, Browser, add_member
 from tests.helpers import ANN, KEY
+from tierone.domain.records.customers import customer_id
 from tierone.domain.records.staff import MemberChange
 from tierone.server.app import create_app
 
@@ -157,3 +158,38 @@ def test_the_audit_trail_says_who_did_what_and_holds_nothing_of_the_customer(des
     ]
     assert entries[4]["subject"] == ticket
     assert ANN not in str(entries) and "initials" not in str(entries)
+
+
+def test_what_staff_send_in_a_customers_name_is_in_the_audit_trail(desk, admin, new_browser, ask):
+    ask("hello", verified=False, conversation_id="linked")
+    desk.customers.link("linked", ANN)
+    inquiry = {"email": ANN, "text": "About my wombat", "verified": True}
+    linked = inquiry | {"email": "other@example.com", "verified": False, "conversation_id": "linked"}
+    mail = f"From: {ANN}\r\nSubject: Wombat\r\n\r\nAbout my wombat"
+    program = new_browser()
+    program.headers["Authorization"] = f"Bearer {KEY}"
+    admin.headers["X-CSRF-Token"] = admin.csrf
+    for caller in (admin, program):
+        caller.post("/support/invoke", json={"input": inquiry}).raise_for_status()
+        caller.post("/support/stream", json={"input": inquiry}).raise_for_status()
+        caller.post(
+            "/support/batch", json={"inputs": [linked, inquiry | {"email": "bob@example.com"}]}
+        ).raise_for_status()
+        caller.post("/v1/interactions", json=inquiry | {"channel": "phone"}).raise_for_status()
+        caller.post("/v1/mail", content=mail).raise_for_status()
+        assert caller.post("/support/invoke", json={"input": inquiry | {"text": ""}}).status_code == 422
+    ann, bob = customer_id(ANN), customer_id("bob@example.com")
+
+    assert admin.page("/console/audit").find("a", href=f"/console/customers/{bob}")
+    desk.erasure.erase(ANN)
+
+    entries = desk.staff.audit().items[::-1][2:]
+    assert [(one.actor, one.action, one.subject, one.detail) for one in entries] == [
+        ("Alex", "write_as_customer", ann, "route: /support/invoke, verified: True"),
+        ("Alex", "write_as_customer", ann, "route: /support/stream, verified: True"),
+        ("Alex", "write_as_customer", ann, "route: /support/batch, verified: True"),
+        ("Alex", "write_as_customer", bob, "route: /support/batch, verified: True"),
+        ("Alex", "record_interaction", ann, ""),
+        ("Alex", "receive_mail", ann, ""),
+    ]
+    assert ANN not in str(entries) and "wombat" not in str(entries).lower()
