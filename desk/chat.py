@@ -113,7 +113,7 @@ class Chat:
     def seen(self, owner: str) -> None:
         """The chat has just given this verified customer their messages, so those need not be mailed."""
         now, last = self._db.clock(), self._noted.get(owner)
-        if not self._mails_replies or (last and now - last < _NOTED_EVERY):
+        if not self._mails_replies or (last and abs(now - last) < _NOTED_EVERY):
             return
         if len(self._noted) > _MOST_NOTED:
             self._noted.clear()

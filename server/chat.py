@@ -6,7 +6,6 @@ from anyio import to_thread
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import FileResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
-from limits import RateLimitItemPerMinute
 from pydantic import BaseModel, Field
 
 from tierone.desk.chat import UnknownVisitor
@@ -33,9 +32,9 @@ class ChatAccess:
     def __init__(self, desk: Desk) -> None:
         rate, cause = desk.settings.chat_messages_per_minute, "That is a lot of messages at once."
         self.chat = desk.chat
-        self.reads = Throttle(RateLimitItemPerMinute(240), "This chat is open in too many windows.")
-        self._by_visitor = Throttle(RateLimitItemPerMinute(rate), cause)
-        self._by_address = Throttle(RateLimitItemPerMinute(rate * _VISITORS_AT_ONE_ADDRESS), cause)
+        self.reads = Throttle(240, "This chat is open in too many windows.")
+        self._by_visitor = Throttle(rate, cause)
+        self._by_address = Throttle(rate * _VISITORS_AT_ONE_ADDRESS, cause)
 
     def count(self, request: Request, visitor: Visitor | None = None) -> None:
         if visitor:

@@ -35,7 +35,7 @@ def receive(desk: Desk, headers: Mapping[str, str], body: bytes) -> Accepted:
         return Accepted()
     desk.threads.store([event], pushed=True)
     health = desk.connections.get("chatwoot")
-    cannot_reply = health.is_locked_out and health.failed_at and desk.clock() - health.failed_at < _LOCKED_OUT
+    cannot_reply = health.is_locked_out and health.failed_at and abs(desk.clock() - health.failed_at) < _LOCKED_OUT
     return Accepted(partial(desk.threads.work, event.thread_id), health.error if cannot_reply else None)
 
 

@@ -128,7 +128,7 @@ class ChatwootSender:
                 return True
             written_at = shown["last"].get("created_at") if shown else None
             is_unchanged = isinstance(written_at, int) and written_at < tried_at.timestamp() - 1
-            if not is_unchanged and self._desk.clock() < tried_at + _ECHO:
+            if not is_unchanged and abs(self._desk.clock() - tried_at) < _ECHO:
                 raise Outage("Chatwoot has not yet shown whether a message arrived.")
             return False
 

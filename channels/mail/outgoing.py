@@ -64,7 +64,7 @@ def _recipient(session: Transaction, reply: MessageRow, asked: MailRow | None) -
     if mails.is_of_a_turn(session, reply) or not customer.verified:
         return None
     presence = session.get(PresenceRow, customer.id) if reply.channel == "chat" else None
-    if presence and _has_read(presence.seen_at, reply.sent_at, session.now):
+    if presence and not session.is_ahead(presence.seen_at) and _has_read(presence.seen_at, reply.sent_at, session.now):
         return None
     return asked.sender if asked else customer.email
 

@@ -20,6 +20,7 @@ from tierone.stores.knowledge import sites, sources
 
 _AFTER_FAILURE = timedelta(hours=1)
 _FEWEST_TO_DOUBT = 4
+_WAITING = "Waiting to start"
 
 
 class Sites:
@@ -54,7 +55,7 @@ class Sites:
     def refresh(self, site_id: str) -> HelpSite:
         with self._db.write() as session:
             row = sites.get(session, site_id)
-            row.due_at, row.progress = session.now, row.progress or "Waiting to start"
+            row.due_at, row.progress = session.now, row.progress or _WAITING
             return sites.site_of(session, row)
 
     def remove(self, site_id: str) -> HelpSite:
@@ -68,10 +69,16 @@ class Sites:
         return site
 
     def read_due(self) -> None:
-        for site in self.all():
-            if site.due_at <= self._db.clock():
-                with suppress(NotFound), self._showing_progress(site.id):
-                    self._read(site.id)
+        with self._db.read() as session:
+            # The last two hold where the clock has stepped back since `due_at` was set.
+            due = [
+                row.id
+                for row in sites.listed(session)
+                if row.due_at <= session.now or row.progress == _WAITING or session.is_ahead(row.tried_at)
+            ]
+        for site_id in due:
+            with suppress(NotFound), self._showing_progress(site_id):
+                self._read(site_id)
 
     def _read(self, site_id: str) -> Ingested:
         with self._engine.storage.locks.hold(f"site:{site_id}"):

@@ -33,7 +33,7 @@ class Connections:
         """Records how the calls inside went. While the help desk has asked for a pause, no process makes any."""
         with self._db.read() as session:
             row = session.get(ConnectionRow, name)
-            if row and row.paused_until and row.paused_until > session.now:
+            if row and row.paused_until and row.paused_until > session.now and not session.is_ahead(row.failed_at):
                 raise Throttled(row.error or "", (row.paused_until - session.now).total_seconds())
         try:
             yield

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
@@ -15,6 +16,7 @@ from tierone.stores.sql.locks import Locks
 from tierone.stores.sql.postgres import conninfo
 
 _RESTART_SECONDS, _GRACE_SECONDS = 2, 10
+_CLOCK_STEP_SECONDS = 5
 
 
 @contextmanager
@@ -23,7 +25,13 @@ def on_procrastinate(jobs: Sequence[Job], url: str, locks: Locks) -> Iterator[No
         if connection.execute("SELECT to_regclass('procrastinate_jobs')").fetchone() == (None,):
             connection.execute(SchemaManager.get_schema().encode())
     stop = threading.Event()
-    thread = threading.Thread(target=lambda: asyncio.run(_keep_working(jobs, url, locks, stop)), daemon=True)
+
+    def run() -> None:
+        # psycopg refuses the loop that Windows has by default.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(_keep_working(jobs, url, locks, stop))
+
+    thread = threading.Thread(target=run, daemon=True)
     thread.start()
     try:
         yield
@@ -37,13 +45,23 @@ async def _keep_working(jobs: Sequence[Job], url: str, locks: Locks, stop: threa
     stopped = asyncio.create_task(asyncio.to_thread(stop.wait))
     while not stopped.done():
         worker = asyncio.create_task(_work(_app(jobs, url, locks), len(jobs) + 1))
-        await asyncio.wait([worker, stopped], return_when=asyncio.FIRST_COMPLETED)
+        # After the clock has stepped back, a worker would schedule nothing until it had caught up again.
+        stepped = asyncio.create_task(_clock_steps_back())
+        await asyncio.wait([worker, stopped, stepped], return_when=asyncio.FIRST_COMPLETED)
+        stepped.cancel()
         worker.cancel()
         with suppress(asyncio.CancelledError, Exception):
             await worker
         if not stopped.done():
             log.warning("worker restarting")
             await asyncio.wait([stopped], timeout=_RESTART_SECONDS)
+
+
+async def _clock_steps_back() -> None:
+    latest = time.time()
+    while (now := time.time()) > latest - _CLOCK_STEP_SECONDS:
+        latest = max(latest, now)
+        await asyncio.sleep(1)
 
 
 async def _work(app: App, concurrency: int) -> None:

@@ -13,7 +13,7 @@ from tierone.domain.policy.escalation import describe_repeat, hand_off_for, prio
 from tierone.domain.policy.hand_off_note import Case
 from tierone.domain.records.customers import customer_id, new_id
 from tierone.nodes.place import find_issue
-from tierone.stores.conversations import customers, issues, messages
+from tierone.stores.conversations import customers, issues, messages, timeline
 from tierone.stores.escalation import decisions, tickets
 from tierone.stores.escalation.hand_offs import hand_over
 
@@ -36,8 +36,10 @@ class Contacts:
 
     def _record(self, interaction: Interaction, intent: Intent) -> Placed:
         """The models run before the write, which raises `Overtaken` if staff have changed the issue meanwhile."""
-        rules, category, at = self._rules, interaction.category, time_of(interaction.sent_at, self._db.clock())
+        rules, category = self._rules, interaction.category
         owner, text, channel = customer_id(interaction.email), interaction.text, interaction.channel
+        with self._db.read() as session:
+            at = timeline.time_for(session, owner, time_of(interaction.sent_at, session.now))
         message = Incoming(
             id=new_id(), customer_id=owner, conversation_id=owner, verified=True, text=text, channel=channel, sent_at=at
         )

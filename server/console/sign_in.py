@@ -4,7 +4,6 @@ import re
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
-from limits import RateLimitItemPerMinute
 
 from tierone.desk.admin.staff_accounts import SESSION_LIFE
 from tierone.desk.desk import Desk
@@ -27,9 +26,9 @@ class Attempts:
 
     def __init__(self) -> None:
         cause = "Too many attempts to sign in."
-        self._by_both = Throttle(RateLimitItemPerMinute(5, 5), cause)
-        self._by_name = Throttle(RateLimitItemPerMinute(20, 5), cause)
-        self._by_address = Throttle(RateLimitItemPerMinute(100, 5), cause)
+        self._by_both = Throttle(5, cause, minutes=5)
+        self._by_name = Throttle(20, cause, minutes=5)
+        self._by_address = Throttle(100, cause, minutes=5)
 
     def member(self, desk: Desk, request: Request, name: str, password: str) -> Member | None:
         name, address = str(storable(name))[:200], network_address(request)

@@ -14,7 +14,8 @@ _GONE_AFTER = timedelta(seconds=20)
 
 def of_issue(session: Transaction, issue_id: str) -> dict[str, datetime]:
     query = select(StaffRow.name, ViewerRow.seen_at).join(ViewerRow).where(ViewerRow.issue_id == issue_id)
-    return dict(session.execute(query.where(ViewerRow.seen_at > session.now - _GONE_AFTER)).all())
+    seen = session.execute(query.where(ViewerRow.seen_at > session.now - _GONE_AFTER))
+    return {name: at for name, at in seen if not session.is_ahead(at)}
 
 
 def note(session: Transaction, issue_id: str, staff_id: str) -> None:

@@ -10,6 +10,7 @@ from tierone.domain.pagination import Page
 from tierone.domain.records.actions import TOOLS, Action, ActionStatus
 from tierone.domain.records.customers import Profile, new_id
 from tierone.stores.actions.action_tables import ActionRow
+from tierone.stores.conversations import timeline
 from tierone.stores.delivery import outbox
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.paging import page
@@ -35,7 +36,7 @@ def add(
         name=call.name,
         words=words[:_WORDS],
         alone=False,
-        created_at=session.now,
+        created_at=timeline.time_for(session, customer_id),
     )
     set_call(row, call)
     session.add(row)

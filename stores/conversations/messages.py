@@ -8,6 +8,7 @@ from tierone.domain.conversation.turn import Incoming, Line
 from tierone.domain.errors import Outdated, Refused
 from tierone.domain.policy.hand_off_note import clip
 from tierone.domain.records.customers import Message, Role, new_id
+from tierone.stores.conversations import timeline
 from tierone.stores.delivery import outbox
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import MessageRow, TurnRow
@@ -45,7 +46,7 @@ def add(
         channel=channel,
         subject=subject,
         text=text,
-        sent_at=sent_at or session.now,
+        sent_at=sent_at or timeline.time_for(session, customer_id),
     )
     session.add(row)
     outbox.publish(session, "message", row.id)

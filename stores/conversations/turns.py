@@ -11,7 +11,7 @@ from tierone.domain.conversation.turn import Incoming, Line, Meter
 from tierone.domain.errors import Overtaken
 from tierone.domain.records.customers import new_id
 from tierone.domain.settings.settings import Settings
-from tierone.stores.conversations import customers, messages
+from tierone.stores.conversations import customers, messages, timeline
 from tierone.stores.help_desks import threads
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import CustomerRow, TurnRow
@@ -44,7 +44,7 @@ def accept(
         "customer",
         inquiry.text,
         inquiry.channel,
-        sent_at=sent_at,
+        sent_at=timeline.time_for(session, customer.id, sent_at),
         subject=inquiry.subject,
         author=sender_name,
     )
@@ -70,7 +70,7 @@ def unfinished(session: Transaction, customer_id: str) -> list[TurnRow]:
 
 def customers_waiting(session: Transaction, accepted_before: datetime) -> list[str]:
     rows = session.execute(select(TurnRow.customer_id, TurnRow.accepted_at).where(TurnRow.type.is_(None)))
-    return list(dict.fromkeys(customer_id for customer_id, accepted_at in rows if accepted_at <= accepted_before))
+    return list(dict.fromkeys(owner for owner, at in rows if at <= accepted_before or session.is_ahead(at)))
 
 
 def count_attempt(session: Transaction, message_id: str) -> None:

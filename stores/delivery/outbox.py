@@ -3,7 +3,7 @@
 from collections import Counter
 from datetime import datetime, timedelta
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import ColumnElement, delete, func, select, update
 
 from tierone.domain.records.help_desks import HELP_DESKS, help_desk_of
 from tierone.domain.records.webhooks import WEBHOOKS
@@ -12,6 +12,8 @@ from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import OutboxRow
 
 _LONGEST_PAUSE = 300
+# No entry is put off for as long as this, so one that is due later still was put off before the clock stepped back.
+_TOO_FAR = timedelta(seconds=_LONGEST_PAUSE + 60)
 _WEBHOOKS = select(WebhookRow.id, WebhookRow.events)
 
 
@@ -65,10 +67,17 @@ def lanes(session: Transaction, destination: str) -> list[str]:
 def waiting(session: Transaction, destination: str, limit: int, *, due_only: bool) -> list[OutboxRow]:
     query = select(OutboxRow).where(OutboxRow.state == "due", OutboxRow.destination == destination)
     # What an outage held up goes before anything newer.
-    query = query.where((OutboxRow.due_at <= session.now) | OutboxRow.in_outage) if due_only else query
+    query = query.where(_is_due(session) | OutboxRow.in_outage) if due_only else query
     entries = list(session.scalars(query.order_by(OutboxRow.seq).limit(limit)))
-    is_time = session.scalar(query.where(OutboxRow.due_at <= session.now).limit(1)) if due_only else None
-    return entries if is_time or (entries and entries[0].due_at <= session.now) else []
+    if entries and not due_only:
+        query = query.where(OutboxRow.seq == entries[0].seq)
+    return entries if entries and session.scalar(query.where(_is_due(session)).limit(1)) else []
+
+
+def _is_due(session: Transaction) -> ColumnElement[bool]:
+    """An entry that was never put off is due, whatever the clock says."""
+    due_at = OutboxRow.due_at
+    return (due_at <= session.now) | (due_at == OutboxRow.created_at) | (due_at > session.now + _TOO_FAR)
 
 
 def delivered(session: Transaction, entry: OutboxRow) -> None:
@@ -78,20 +87,22 @@ def delivered(session: Transaction, entry: OutboxRow) -> None:
 def failed(
     session: Transaction, entry: OutboxRow, error: str, *, for_good: bool, outage: bool = False, told: float = 0
 ) -> None:
-    """In an outage, all that is due in its lane waits with it. `told` is a pause that the receiver asked for."""
-    pause = timedelta(seconds=told or min(2 ** min(entry.attempts, 16), _LONGEST_PAUSE))
+    """In an outage, all that is due in its lane waits with it. `told` is a pause that the receiver asked for.
+
+    A help desk's connection keeps to a pause that is longer than any here.
+    """
+    pause = timedelta(seconds=min(told or 2 ** min(entry.attempts, 16), _LONGEST_PAUSE))
     waits = {"error": error, "due_at": session.now + pause, "in_outage": outage}
     if outage:
         lane = (OutboxRow.state == "due") & (OutboxRow.destination == entry.destination)
-        session.execute(
-            update(OutboxRow).where(lane, (OutboxRow.due_at <= session.now) | OutboxRow.in_outage).values(waits)
-        )
+        session.execute(update(OutboxRow).where(lane, _is_due(session) | OutboxRow.in_outage).values(waits))
     tried = {"attempts": entry.attempts + 1, "state": "failed" if for_good else "due"}
     session.execute(update(OutboxRow).where(OutboxRow.seq == entry.seq).values(waits | tried))
 
 
 def postpone(session: Transaction, entry: OutboxRow, until: datetime) -> None:
-    waits = {"due_at": until, "state": "due", "in_outage": False}
+    due_at = min(until, session.now + timedelta(seconds=_LONGEST_PAUSE))
+    waits = {"due_at": due_at, "state": "due", "in_outage": False}
     session.execute(update(OutboxRow).where(OutboxRow.seq == entry.seq).values(waits))
 
 

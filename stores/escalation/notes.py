@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from tierone.domain.errors import NotFound
 from tierone.domain.records.tickets import Note
+from tierone.stores.conversations import issues, timeline
 from tierone.stores.knowledge.sources import batches
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import NoteRow
@@ -16,7 +17,8 @@ def add(session: Transaction, issue_id: str, text: str, author: str) -> Note:
 
 
 def add_row(session: Transaction, issue_id: str, text: str, author: str) -> NoteRow:
-    session.add(row := NoteRow(issue_id=issue_id, author=author, text=text, created_at=session.now))
+    at = timeline.time_for(session, issues.get(session, issue_id).customer_id)
+    session.add(row := NoteRow(issue_id=issue_id, author=author, text=text, created_at=at))
     session.flush()
     return row
 

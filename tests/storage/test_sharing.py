@@ -6,6 +6,7 @@ import pytest
 
 from tests.helpers import ANN, ask_through, eventually
 from tierone import Desk, Inquiry, Settings
+from tierone.desk.runtime.jobs import Job
 from tierone.domain.learning.sources import Source
 from tierone.domain.records.tickets import Resolution
 
@@ -53,3 +54,11 @@ def test_one_customers_turns_take_turns_across_desks(desk, other):
 
     assert sorted(reply.type for reply in replies) == ["acknowledgement"] * 7 + ["escalation"]
     assert len(desk.queue.page().items) == 1
+
+
+def test_jobs_run_where_psycopg_refuses_the_default_event_loop_as_on_windows(other, monkeypatch):
+    monkeypatch.setattr("asyncio.events.new_event_loop", lambda: pytest.fail("The default loop was asked for."))
+    runs = []
+
+    with other.working([Job("count", 1, lambda: runs.append(1))]):
+        eventually(lambda: runs)
