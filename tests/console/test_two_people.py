@@ -105,7 +105,10 @@ def test_a_key_or_a_webhook_is_made_once(desk, staff):
         staff.goto(f"/console/{path}")
         staff.get_by_label(field).fill(value)
         press(staff, make)
-        with staff.expect_navigation():
+        # The new page must have loaded, or its own change to the history would pass for the next navigation.
+        expect(staff.get_by_role("button", name=remove)).to_be_visible()
+        staff.wait_for_load_state()
+        with staff.expect_event("load"):
             press(staff, remove)
         staff.reload()
         assert held() == []
