@@ -2,14 +2,14 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from bs4.dammit import EncodingDetector
 
 from tierone.domain.encoding import decode
-from tierone.domain.errors import UnreadableFile
+from tierone.domain.errors import Refused, UnreadableFile
 
 MEGABYTE = 1024 * 1024
 MAX_FILE_SIZE = 25 * MEGABYTE
@@ -18,6 +18,13 @@ MAX_HISTORY_SIZE = 100 * MEGABYTE
 MAX_UNPACKED_SIZE = 200 * MEGABYTE
 MAX_NESTING = 100
 TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep"
+MAX_TAGS = 25_000
+MAX_TEXT = 2_000_000
+TOO_LONG = f"its text is over the limit of {MAX_TEXT:,} characters; split it"
+
+
+class OverLimit(Refused):
+    """Reading on would take time or memory out of all proportion. Whoever catches it names the file or page."""
 
 
 def require_file(path: Path, most: int) -> int:
@@ -58,6 +65,14 @@ def read_office_file(path: Path) -> io.BytesIO:
     return file
 
 
+def with_parts(archive: zipfile.ZipFile, changed: Mapping[str, bytes]) -> io.BytesIO:
+    """A copy of an Office file in which some parts are replaced."""
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as copy:
+        for name in dict.fromkeys(archive.namelist()):
+            copy.writestr(name, changed.get(name) or archive.read(name))
+    return file
+
+
 @contextmanager
 def parsing(path: Path, kind: str) -> Iterator[None]:
     """Names the file when a library fails on it. For a damaged file they raise errors of every type."""
@@ -65,6 +80,8 @@ def parsing(path: Path, kind: str) -> Iterator[None]:
         yield
     except UnreadableFile:
         raise
+    except OverLimit as cause:
+        raise UnreadableFile(path, str(cause)) from None
     except RecursionError:
         raise UnreadableFile(path, TOO_DEEP) from None
     except Exception as error:

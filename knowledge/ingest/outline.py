@@ -13,12 +13,16 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from tierone.domain.conversation.quoting import Mark
 from tierone.knowledge.ingest.articles import html, markdown
 from tierone.knowledge.ingest.articles.anchors import slug_of, without_anchor
+from tierone.knowledge.ingest.articles.budget import with_budget
 from tierone.knowledge.ingest.articles.links import absolute
 from tierone.knowledge.ingest.articles.plain import CODE, LISTS, marks_of, render
 from tierone.knowledge.ingest.articles.unglue import unglue
+from tierone.knowledge.ingest.limits import OverLimit
 
 # Longer than any line that an editor wrapped.
 _LONG_LINE = 120
+# A heading further down than this is no title.
+_OPENING = 20_000
 _STEP = re.compile(r"(?i)(?:step )?(\d{1,3})(?:[.)]| ?[:|–-]) ")
 _POINT = re.compile(r"[^.:\n]{2,40}: ")
 # A sum such as 2*3*4 and a network path such as \\server mean no markup.
@@ -71,7 +75,7 @@ def split(text: str) -> list[Division]:
 
 
 def first_heading(text: str) -> str:
-    return next((part.text for part in _parts(text) if part.kind == "heading"), "")
+    return next((part.text for part in _parts(text[:_OPENING]) if part.kind == "heading"), "")
 
 
 def _literal(state: StateInline, silent: bool) -> bool:
@@ -83,7 +87,7 @@ def _literal(state: StateInline, silent: bool) -> bool:
 
 
 # With HTML off, a placeholder such as <your domain> is text. Real tags are dealt with before parsing.
-_PARSER = MarkdownIt("js-default")
+_PARSER = with_budget(MarkdownIt("js-default"))
 _PARSER.inline.ruler.before("escape", "literal", _literal)
 
 
@@ -91,7 +95,12 @@ def _parts(text: str) -> list[_Part]:
     text = _with_title(unglue(_standard(text.replace("\r\n", "\n"))))
     # Word processors' bullets are lists too.
     text = text if "```" in text else re.sub(r"(?m)^( *)[•◦▪●]\s+", r"\1- ", text)
-    marked = ((node, tuple(marks_of(node))) for node in Node(_PARSER.parse(text)).children)
+    try:
+        tokens = _PARSER.parse(text)
+    except OverLimit:
+        # A source that was accepted must have sections, so it is cut as it stands.
+        return [_Part("paragraph", text.strip())] if text.strip() else []
+    marked = ((node, tuple(marks_of(node))) for node in Node(tokens).children)
     return [replace(part, marks=marks) for node, marks in marked for part in _parts_of(node) if part.text]
 
 
@@ -101,7 +110,7 @@ def _standard(text: str) -> str:
         return text
     try:
         return html.to_markdown(html.parse(markdown.to_html(text, keep_lines=True)), absolute)
-    except RecursionError:
+    except OverLimit:
         return text
 
 

@@ -1,7 +1,8 @@
 """A mail's body as plain lines, with `>` before those that it quotes."""
 
 import re
-from itertools import accumulate
+from collections.abc import Mapping
+from copy import copy
 
 from inscriptis import Inscriptis
 from inscriptis.css_profiles import CSS_PROFILES
@@ -10,24 +11,55 @@ from lxml import etree, html
 
 from tierone.domain.errors import Refused
 
-MAX_HTML_DEPTH = 400
+MAX_HTML_DEPTH, MAX_HTML_TAGS, MAX_HTML_ATTRIBUTES = 400, 50_000, 1_000
 
 # Characters for private use, which carry a quote's bounds through the layout.
 _OPEN, _CLOSE = "\ue000", "\ue001"
-_LAYOUT = ParserConfig(css=CSS_PROFILES["strict"])
 _INDENT_ONLY = re.compile(r"border: ?(?:medium )?none")
 _KEPT_STYLE = re.compile(r"display: ?none|white-space: ?pre")
 
 
+def _unindented() -> ParserConfig:
+    """Lines lose their indents in the end, and those of deep lists would take far more room than the mail."""
+    styles = {name: copy(style) for name, style in CSS_PROFILES["strict"].items()}
+    for style in styles.values():
+        style.padding_inline = 0
+    return ParserConfig(css=styles)
+
+
+_LAYOUT = _unindented()
+
+
+class _Census:
+    """Takes a parser's events, and refuses the mail before a tree is built."""
+
+    def __init__(self) -> None:
+        self._depth, self._tags = 0, 0
+
+    def start(self, name: str, attributes: Mapping[str, str]) -> None:
+        self._depth, self._tags = self._depth + 1, self._tags + 1
+        if self._depth > MAX_HTML_DEPTH:
+            raise Refused(f"The mail's HTML is nested more than {MAX_HTML_DEPTH} deep.")
+        if self._tags > MAX_HTML_TAGS:
+            raise Refused(f"The mail's HTML has more than {MAX_HTML_TAGS:,} tags.")
+        if len(attributes) > MAX_HTML_ATTRIBUTES:
+            raise Refused(f"A tag in the mail's HTML has more than {MAX_HTML_ATTRIBUTES:,} attributes.")
+
+    def end(self, name: str) -> None:
+        self._depth -= 1
+
+    def close(self) -> None:
+        pass
+
+
 def from_html(markup: str) -> str:
-    markup = re.sub(f"[{_OPEN}{_CLOSE}\ufffe\uffff]", "", markup)
-    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    tree = etree.fromstring(markup.encode(), parser) if markup.strip() else None
-    if tree is None:
+    data = re.sub(f"[{_OPEN}{_CLOSE}\ufffe\uffff]", "", markup).encode(errors="replace")
+    if not data.strip():
         return ""
-    depths = accumulate(1 if event == "start" else -1 for event, _ in etree.iterwalk(tree, ("start", "end")))
-    if max(depths) > MAX_HTML_DEPTH:
-        raise Refused(f"The mail's HTML is nested more than {MAX_HTML_DEPTH} deep.")
+    etree.fromstring(data, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_Census()))
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    if (tree := etree.fromstring(data, parser)) is None:
+        return ""
     for element in list(tree.iter(etree.Element)):
         _simplify(element)
     return "\n".join(_marked(Inscriptis(tree, _LAYOUT).get_text().split("\n")))

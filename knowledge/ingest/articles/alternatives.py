@@ -1,6 +1,7 @@
 """Text that a page shows to only some readers. Without the page's scripts it would run together, so it is labelled."""
 
 import re
+from collections import defaultdict
 from itertools import islice
 
 from bs4 import BeautifulSoup, Tag
@@ -24,10 +25,16 @@ _TABS_DEPTH = 5
 def label_tabs(page: BeautifulSoup) -> None:
     """Moves the name of each tab from the row of tabs to the top of its panel."""
     for label_selector, panel_selector in _TABS:
+        labels, panels_in = page.select(label_selector), defaultdict[int, list[Tag]](list)
+        for panel in page.select(panel_selector) if labels else ():
+            for parent in panel.parents:
+                panels_in[id(parent)].append(panel)
         # Backwards, so that tabs inside a panel are paired before the tabs around it.
-        for label in reversed(page.select(label_selector)):
-            for parent in islice(label.parents, _TABS_DEPTH):
-                if panels := parent.select(f":is({panel_selector}):not([data-labelled])"):
+        for label in reversed(labels):
+            for panels in (panels_in[id(parent)] for parent in islice(label.parents, _TABS_DEPTH)):
+                while panels and panels[-1].has_attr("data-labelled"):
+                    panels.pop()
+                if panels:
                     panels[-1]["data-labelled"] = "yes"
                     panels[-1].insert(0, _caption(page, label.extract().get_text(" ", strip=True)))
                     break

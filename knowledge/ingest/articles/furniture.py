@@ -68,14 +68,25 @@ def remove_furniture(article: Tag) -> None:
 
 def remove_contents_lists(article: Tag) -> None:
     """A list of nothing but links into the same page is a table of contents, whatever it is called."""
+    found = []
     for tag in article.find_all(["ul", "ol"]):
-        links = tag.select('a[href^="#"]')
+        links = [one for one in tag.descendants if isinstance(one, Tag) and _leads_into_page(one)]
         if len(links) > 1 and sum(map(_length, links)) >= 0.95 * _length(tag) and not tag.find_parent("li"):
             title = tag.find_previous_sibling(True)
             words = title.get_text(" ", strip=True) if title else ""
             if title and (_LINK_LIST_TITLE.fullmatch(words) or (words.endswith(":") and "." not in words)):
-                title.extract()
-            tag.extract()
+                found.append(title)
+            found.append(tag)
+    for tag in found:
+        tag.extract()
+
+
+def _leads_into_page(tag: Tag) -> bool:
+    return tag.name == "a" and str(tag.get("href", "")).startswith("#")
+
+
+def words_of(tag: Tag) -> str:
+    return " ".join(tag.get_text().split()).strip("¶# ")
 
 
 def names_of(tag: Tag) -> list[str]:

@@ -1,12 +1,12 @@
 """HTML as clean Markdown. Markdown and Word files pass through here too, so that all come out alike."""
 
 import re
-import warnings
 from collections.abc import Callable
-from copy import copy
+from itertools import groupby
+from textwrap import indent
 from typing import Any
 
-from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
+from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString
 from markdownify import MarkdownConverter
 
@@ -19,12 +19,17 @@ from tierone.knowledge.ingest.articles.furniture import (
     remove_code_and_media,
     remove_contents_lists,
     remove_furniture,
+    words_of,
 )
 from tierone.knowledge.ingest.articles.pictures import replace_images
-from tierone.knowledge.ingest.limits import MAX_NESTING
+from tierone.knowledge.ingest.articles.tables import CELLS, mend_tables, span_of
+from tierone.knowledge.ingest.articles.tree import tree_of
+from tierone.knowledge.ingest.limits import MAX_TEXT, TOO_LONG, OverLimit
 
 Resolver = Callable[[str], str | None]
 
+_LISTS = ["ol", "ul"]
+_SITE_NAME = re.compile(" [-|–—·•»] .")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 # Only what Markdown would take for markup is escaped, so that names like my_site stay searchable.
 _MARKUP = re.compile(r"[*`]|\\(?!\w)|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?])|&(?=#?\w+;)|\](?=[(:])|~(?=~)")
@@ -34,14 +39,8 @@ _HIGHLIGHT = re.compile(r"(?m)^[^\w\n]*highlight-(?:next-line|start|end)[^\w\n]*
 
 
 def parse(html: str) -> BeautifulSoup:
-    """Raises RecursionError if the tags are nested deeper than the limit."""
-    with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
-        page = BeautifulSoup(html, "lxml")
-    level: list[Tag] = [page]
-    for _ in range(MAX_NESTING + 1):
-        level = [child for tag in level for child in tag.children if isinstance(child, Tag)]
-    if level:
-        raise RecursionError
+    """Raises OverLimit if it has too many tags, or they are nested too deep."""
+    page = tree_of(html)
     for text in page.find_all(string=_INVISIBLE):
         text.replace_with(type(text)(_INVISIBLE.sub("", text)))
     return page
@@ -49,10 +48,10 @@ def parse(html: str) -> BeautifulSoup:
 
 def page_title(page: BeautifulSoup) -> str:
     """The <title>, without the site's name where a heading shows which part that is."""
-    title = _words(page.head.title) if page.head and page.head.title else ""
+    title = words_of(page.head.title) if page.head and page.head.title else ""
     shared = [str(tag.get("content", "")) for tag in page.select('meta[property="og:title"]')]
-    for heading in [*map(_words, page.find_all("h1")), *shared]:
-        if heading and re.fullmatch(rf"{re.escape(heading)} [-|–—·•»] .+", title):
+    for heading in [*map(words_of, page.find_all("h1")), *shared]:
+        if heading and title.startswith(heading) and _SITE_NAME.match(title, len(heading)):
             return heading
     return title
 
@@ -63,7 +62,7 @@ def canonical_link(page: BeautifulSoup) -> str | None:
 
 
 def to_markdown(page: BeautifulSoup, resolve: Resolver, *, is_web_page: bool = False) -> str:
-    """`resolve` gives the address of a link, or None to keep only its words."""
+    """`resolve` gives the address of a link, or None to keep only its words. Raises OverLimit."""
     remove_code_and_media(page)
     label_tabs(page)
     label_platforms(page)
@@ -71,16 +70,27 @@ def to_markdown(page: BeautifulSoup, resolve: Resolver, *, is_web_page: bool = F
     if is_web_page:
         remove_furniture(article)
     remove_contents_lists(article)
-    for step in (replace_images, _mend_code, _mend_blocks, _note_anchors, _mend_lists, _mend_tables):
+    for step in (replace_images, _mend_code, _mend_blocks, _note_anchors, _mend_lists, mend_tables):
         step(article)
     _resolve_links(article, resolve)
     _collapse_spaces(article)
+    _number_items(article)
     return _Converter().convert_soup(article).strip()
 
 
 class _Converter(MarkdownConverter):
     def __init__(self) -> None:
-        super().__init__(heading_style="atx", bullets="-", table_infer_header=False)
+        super().__init__(heading_style="atx")
+        self._written = 0
+
+    def process_tag(self, node: Tag, parent_tags: set[str] | None = None) -> str:
+        """Each list and quote indents all that it holds, so the text is measured as it grows."""
+        before = self._written
+        text = str(super().process_tag(node, parent_tags))  # type: ignore[misc]
+        self._written = before + len(text)
+        if self._written > MAX_TEXT:
+            raise OverLimit(TOO_LONG)
+        return text
 
     def escape(self, text: str, parent_tags: Any) -> str:
         return _LINE_MARKUP.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
@@ -96,8 +106,21 @@ class _Converter(MarkdownConverter):
             return f" {fence} {' '.join(code.split())} {fence} "
         return f"\n\n{fence}\n{code}\n{fence}\n\n" if code else ""
 
+    def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        """The library would count the items above each one."""
+        marker = f"{el.get('data-marker', '-')} "
+        return f"{marker}{indent(text.strip(), ' ' * len(marker)).lstrip()}\n" if text.strip() else "\n"
+
+    def convert_tr(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        """The library would search the table for each row."""
+        if not el.has_attr("data-top"):
+            return f"|{text}\n"
+        width = sum(span_of(cell, "colspan") for cell in el.find_all(CELLS))
+        rule = f"|{' --- |' * width}\n"
+        return f"|{text}\n{rule}" if el["data-top"] == "header" else f"|{'  |' * width}\n{rule}|{text}\n"
+
     def convert_td(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        width = _span(el, "colspan")
+        width = span_of(el, "colspan")
         words = " ".join(text.replace("|", r"\|").split()).replace(" ; ", "; ")
         return f" {words}{' |' * width}"
 
@@ -125,10 +148,6 @@ def _emphasised(tag: Tag, text: str, mark: str, parent_tags: set[str]) -> str:
     return f"{mark}{text}{mark}" if safe else text
 
 
-def _words(tag: Tag) -> str:
-    return " ".join(tag.get_text().split()).strip("¶# ")
-
-
 def _mend_code(article: Tag) -> None:
     for pre in article.find_all("pre"):
         for line_break in pre.find_all("br"):
@@ -143,7 +162,7 @@ def _mend_code(article: Tag) -> None:
 
 def _mend_blocks(article: Tag) -> None:
     for tag in article.find_all(["dl", "dt", "dd", "summary", "details", "aside", "header", "figure", "figcaption"]):
-        is_question = tag.name in ("summary", "dt") and _words(tag).endswith("?")
+        is_question = tag.name in ("summary", "dt") and words_of(tag).endswith("?")
         if is_question and not tag.find(HEADINGS) and not tag.find_parent("li"):
             tag.name = "h6"
             continue
@@ -157,7 +176,7 @@ def _mend_blocks(article: Tag) -> None:
         # Struck-out words would read as true once the line through them is gone.
         tag.replace_with(" ")
     for heading in article.find_all(HEADINGS):
-        if not _words(heading):
+        if not words_of(heading):
             heading.extract()
 
 
@@ -166,7 +185,7 @@ def _note_anchors(article: Tag) -> None:
     for heading in article.find_all(HEADINGS):
         marked = heading if heading.get("id") else heading.select_one("[id], a[name]")
         anchor = str(marked.get("id") or marked.get("name")) if marked else ""
-        is_own = heading.name != "h1" and anchor != slug_of(_words(heading)) and ANCHORED.fullmatch(f"{{#{anchor}}}")
+        is_own = heading.name != "h1" and anchor != slug_of(words_of(heading)) and ANCHORED.fullmatch(f"{{#{anchor}}}")
         heading.attrs = {"id": anchor} if is_own else {}
 
 
@@ -182,83 +201,34 @@ def _end_with_colon(label: Tag) -> None:
 
 def _mend_lists(article: Tag) -> None:
     """Editors put sub-lists and notes beside the item that they belong to, and items inside wrappers."""
-    for wrapper in reversed(article.select(":is(ol, ul) > :is(div, span):has(> li)")):
-        wrapper.unwrap()
-    for stray in article.select(":is(ol, ul) > :not(li)"):
-        if item := stray.find_previous_sibling("li"):
-            item.append(stray)
+    for wrapper in reversed(article.find_all(["div", "span"])):
+        if wrapper.parent and wrapper.parent.name in _LISTS and wrapper.find("li", recursive=False):
+            wrapper.unwrap()
+    for holder in article.find_all(_LISTS):
+        above = None
+        for child in holder.find_all(True, recursive=False):
+            if child.name == "li":
+                above = child
+            elif above:
+                above.append(child)
     for item in article.find_all("li"):
         if not item.get_text(strip=True):
             item.extract()
 
 
-def _mend_tables(article: Tag) -> None:
-    for table in reversed(article.find_all("table")):
-        rows = table.find_all("tr")
-        # A table of one row or column, or around another, is a frame for a note or for the page.
-        if table.find("table") or len(rows) < 2 or all(len(row.find_all(["td", "th"])) < 2 for row in rows):
-            for part in [table, *table.find_all(["thead", "tbody", "tr", "td", "th"])]:
-                if part is table or part.find_parent("table") is None:
-                    part.name = "div"
-            continue
-        _repeat_tall_cells(_with_one_header(rows))
-        for cell in table.find_all(["td", "th"]):
-            _join_lines(cell)
-
-
-def _with_one_header(rows: list[Tag]) -> list[Tag]:
-    """A heading that spans several columns is put before each of the headings under it."""
-    upper, lower = (row.find_all(["td", "th"]) for row in rows[:2])
-    is_header = all(cell.name == "th" for cell in lower) or not _words(upper[0]) if upper else False
-    is_header = is_header or any(_span(cell, "rowspan") > 1 for cell in upper)
-    if len(rows) < 3 or len(upper) < 2 or not is_header or all(_span(cell, "colspan") == 1 for cell in upper):
-        return rows
-    below = iter([_words(cell) for cell in lower for _ in range(_span(cell, "colspan"))])
-    for cell in upper:
-        for _ in range(_span(cell, "colspan")):
-            own = [_words(cell), "" if _span(cell, "rowspan") > 1 else next(below, "")]
-            cell.insert_before(heading := Tag(name="th"))
-            heading.string = ", ".join(dict.fromkeys(filter(None, own)))
-        cell.extract()
-    rows[1].extract()
-    return [rows[0], *rows[2:]]
-
-
-def _span(cell: Tag, name: str) -> int:
-    return int(span) if re.fullmatch("[1-9][0-9]?", span := str(cell.get(name, ""))) else 1
-
-
-def _repeat_tall_cells(rows: list[Tag]) -> None:
-    for index, row in enumerate(rows[:-1]):
-        for position, cell in enumerate(row.find_all(["td", "th"])):
-            span = str(cell.get("rowspan", ""))
-            if re.fullmatch("[0-9]{1,4}", span) and int(span) > 1:
-                twin = copy(cell)
-                twin["rowspan"] = str(int(span) - 1)
-                below = rows[index + 1].find_all(["td", "th"])
-                if position < len(below):
-                    below[position].insert_before(twin)
-                else:
-                    rows[index + 1].append(twin)
-
-
-def _join_lines(cell: Tag) -> None:
-    """A Markdown cell is one line, so its lines need something else between them."""
-    before, line_break = "", None
-    for node in list(cell.descendants):
-        if isinstance(node, Tag) and node.name in ("br", "li", "p"):
-            line_break = line_break or node
-            node.name = "span"
-            node.insert(0, " ")
-        elif isinstance(node, NavigableString) and (words := node.strip()):
-            if line_break and before and before[-1] not in ".,:;!?/" and words[0] not in "-(":
-                line_break.insert(0, ";")
-            before, line_break = words, None
+def _number_items(article: Tag) -> None:
+    for steps in article.find_all("ol"):
+        start = int(given) if re.fullmatch("[0-9]{1,9}", given := str(steps.get("start", ""))) else 1
+        for number, item in enumerate(steps.find_all("li", recursive=False), start):
+            item["data-marker"] = f"{number}."
 
 
 def _resolve_links(article: Tag, resolve: Resolver) -> None:
+    written = 0
     for link in article.find_all("a"):
         target = resolve(str(link.get("href", "")).strip())
+        if (written := written + len(target or "")) > MAX_TEXT:
+            raise OverLimit(TOO_LONG)
         if link.get_text().strip() in ("#", "¶", "§", "🔗"):
             link.extract()
         elif target and not link.find(["p", "div", *HEADINGS]) and not link.find_parent(HEADINGS):
@@ -271,7 +241,17 @@ def _collapse_spaces(article: Tag) -> None:
     """As a browser does, since a line break that reaches the Markdown is shown to the customer."""
     for span in article.find_all("span"):
         span.unwrap()
-    article.smooth()
+    _join_texts(article)
     for text in article.find_all(string=re.compile(r"[^\S ]|  ")):
         if type(text) is NavigableString and not text.find_parent("pre"):
             text.replace_with(re.sub(r"\s+", " ", text))
+
+
+def _join_texts(article: Tag) -> None:
+    """The library's `smooth` joins them two at a time, and so copies a long run again and again."""
+    for tag in [article, *article.find_all(True)]:
+        for is_text, run in groupby(list(tag.children), lambda node: type(node) is NavigableString):
+            if is_text and len(texts := list(run)) > 1:
+                texts[0].replace_with("".join(map(str, texts)))
+                for text in texts[1:]:
+                    text.extract()

@@ -12,7 +12,8 @@ from markdown_it.rules_block import StateBlock, list_block
 from markdown_it.token import Token
 
 from tierone.knowledge.ingest.articles.anchors import ANCHORED
-from tierone.knowledge.ingest.limits import MAX_NESTING
+from tierone.knowledge.ingest.articles.budget import with_budget
+from tierone.knowledge.ingest.limits import OverLimit
 
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re.S | re.M)
 _CODE = re.compile(
@@ -25,10 +26,12 @@ _EXPRESSION = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
 _PROPS = rf"""\s(?:[^<>"'{{]|"[^"]*+"|'[^']*+'|{_EXPRESSION})*+"""
 _TAG = re.compile(rf"(?<!\\)<(?P<end>/?)(?P<name>[A-Za-z][\w.-]*+)(?P<props>(?:{_PROPS})?/?)>")
 _INDENTED = re.compile(r"(?<=\n\n)(?: {4}|\t).*(?:\n(?: {4}|\t).*)*")
-_COMMENT = re.compile(r"(?<!\\)<!--.*?-->|\{/\*.*?\*/\}", re.S)
+_COMMENTS = {"-->": re.compile(r"(?<!\\)<!--.*?-->", re.S), "*/}": re.compile(r"\{/\*.*?\*/\}", re.S)}
+# The parser would look for the end of each as far as the end of the text.
+_UNCLOSED = re.compile(r"(?i)(?<!\\)<(?=[!?])(?!!doctype[^<>]*>|\?[^<>]*\?>)")
 _UNSEEN = re.compile(
-    r"^[ \t]*<(head|script|style)\b[^>]*>.*?</\1>|^[ \t]*</?>$"
-    r"|^import\s+(?:(?:[\w*, ]|\{[^{}]*\})+\sfrom\s+)?['\"][^'\"\n]+['\"];?[ \t]*$"
+    r"^[ \t]*<(head|script|style)\b[^<>]*>(?:(?!</\1>|\n[ \t]*<\1\b).)*+</\1>|^[ \t]*</?>$"
+    r"|^import\s++(?:(?:[\w*, ]|\{[^{}]*\})+\sfrom\s+)?['\"][^'\"\n]+['\"];?[ \t]*$"
     r"|^export (?:const|let|function|default) .*?(?=\n\n\S|\Z)"
     r"|\{[\w.]+\([^{}\n]*\)\}"
     r"|[ ]?(?<!\{)\{(?::[^{}\n]*|[ ]?[#.][A-Za-z][^{}\n]*)\}|^\[\[?(?:TOC|toc|_TOC_)\]\]?$",
@@ -43,7 +46,7 @@ _ADMONITION = re.compile(
 _FORMATTING = re.compile(
     r"(?<!\\)<(?:br ?/?>|img |/(?:p|div|span|a|b|i|em|strong|li|td|h\d|summary|kbd|[A-Z][a-z]\w+)>)"
 )
-_CODE_COMPONENT = re.compile(r"<CodeBlock\b[^>]*>\s*\{`(.*?)`\}\s*</CodeBlock>", re.S)
+_CODE_COMPONENT = re.compile(r"<CodeBlock\b[^<>]*>\s*\{`((?:(?!<CodeBlock\b).)*?)`\}\s*</CodeBlock>", re.S)
 _ALERT = re.compile(r"^([ \t]*> ?)\[!(\w+)\][-+]?", re.M)
 _MARK = r"\{%(?:(?!%\}).){0,500}%\}|\{\{[<%](?:(?![>%]\}\}).){0,500}[>%]\}\}"
 _INLINE_MARK = re.compile(rf"(?:{_MARK}|\{{\{{-? ?(?:site|page|vars|space)?\.[\w.]+[^{{}}\n]{{0,80}}\}}\}})( ?)")
@@ -55,6 +58,7 @@ _TAB_VALUES = re.compile(r"""\{\s*(?=[^{}]*label: ?["']([^"']+))[^{}]*value: ?["
 _SHORTCODE = re.compile(rf"^([ \t]*)({_MARK})[ \t]*$", re.M)
 _LABEL = re.compile(r"""\b(?:label|title|summary|question|caption)=(?:"([^"]*)"|'([^']*)')""")
 _PICTURE = re.compile("Im(?:a)?ge?|Icon|Video|Screenshot|Figure|Embed|YouTube|Player")
+_WIDEST_INDENT, _MOST_SETTINGS = 200, 50_000
 _CALLOUTS = {"note", "tip", "info", "warning", "caution", "danger", "important"}
 _UNCLOSED_TAGS = {"br", "hr", "img", "p", "li", "wbr"}
 _WRAPPERS = {"div", "details", "summary", "section", "center", "figure"}
@@ -65,6 +69,8 @@ def front_matter(text: str) -> tuple[dict[str, Any], str]:
     match = _FRONT_MATTER.match(text)
     if not match:
         return {}, text
+    if len(match[2]) > _MOST_SETTINGS:
+        raise OverLimit(f"its front matter is over the limit of {_MOST_SETTINGS:,} characters")
     try:
         settings = tomllib.loads(match[2]) if match[1] == "+++" else yaml.load(match[2], yaml.BaseLoader)
     except (yaml.YAMLError, tomllib.TOMLDecodeError):
@@ -80,24 +86,24 @@ def has_additions(text: str) -> bool:
     if not re.search(r"<|\{[%#]|:::|!!!|\?\?\?|=== |\[!", text):
         return False
     prose = _CODE.sub("code", text)
-    return any(pattern.search(prose) for pattern in (_FORMATTING, _ADMONITION, _ALERT, _SHORTCODE, _COMMENT))
+    is_marked = any(pattern.search(prose) for pattern in (_FORMATTING, _ADMONITION, _ALERT, _SHORTCODE))
+    return is_marked or _without_comments(prose) != prose
 
 
 def to_html(text: str, *, keep_lines: bool = False) -> str:
-    """Raises RecursionError if lists or quotes are nested deeper than the limit."""
+    """Raises OverLimit if it is nested too deep, or has too many marks."""
     plain, has_indented_code = _standard(text)
-    parser = MarkdownIt("js-default", {"html": True, "breaks": keep_lines})
+    parser = with_budget(MarkdownIt("js-default", {"html": True, "breaks": keep_lines}))
     if not has_indented_code:
         parser.disable("code")
         parser.block.ruler.at("list", _list_at_any_indent, {"alt": ["paragraph", "reference", "blockquote"]})
     parser.add_render_rule("fence", _titled_code)
-    tokens = parser.parse(plain)
+    env: dict[str, Any] = {}
+    tokens = parser.parse(plain, env)
     for token in tokens:
-        if token.level >= MAX_NESTING - 1:
-            raise RecursionError
         # Unlike CommonMark, MDX reads the Markdown inside a block of HTML.
         if token.type == "html_block" and "<pre" not in token.content:
-            token.content = parser.renderInline(" ".join(token.content.split()))
+            token.content = parser.renderInline(" ".join(token.content.split()), env)
     return str(parser.renderer.render(tokens, parser.options, {}))
 
 
@@ -130,11 +136,19 @@ def _standard(text: str) -> tuple[str, bool]:
     if has_indented_code:
         prose = _INDENTED.sub(lambda lines: lines[0] if _in_list(lines) else hold(lines), prose)
     prose = _ANCHORED_HEADING.sub(r'\1<a id="\2"></a>', prose)
-    plain = _without_additions(_UNSEEN.sub("", _COMMENT.sub("", prose)))
+    plain = _without_additions(_UNCLOSED.sub("&lt;", _UNSEEN.sub("", _without_comments(prose))))
     # Indented code may hold backticks that were set aside before it.
     for _ in range(2):
         plain = _HELD.sub(lambda match: code[int(match[1])], plain)
     return plain, has_indented_code
+
+
+def _without_comments(text: str) -> str:
+    """None is looked for past the last end of one, where each search would run to the end of the text."""
+    for closing, comment in _COMMENTS.items():
+        closed, end, rest = text.rpartition(closing)
+        text = comment.sub("", closed + end) + rest
+    return text
 
 
 def _in_list(indented: re.Match[str]) -> bool:
@@ -148,8 +162,8 @@ def _without_additions(prose: str) -> str:
     prose = _ALERT.sub(lambda match: f"{match[1]}{match[2].capitalize()}:", prose)
     prose = _SHORTCODE.sub(lambda match: _labelled(match[1], _label(match[2])), prose)
     prose = _INLINE_MARK.sub(_words_of_mark, prose)
-    for label, value in _TAB_VALUES.findall(prose):
-        prose = prose.replace(f'<TabItem value="{value}">', f'<TabItem label="{label}">')
+    labels = {value: f'<TabItem label="{label}">' for label, value in reversed(_TAB_VALUES.findall(prose))}
+    prose = re.sub(r'<TabItem value="([^"]*)">', lambda tab: labels.get(tab[1], tab[0]), prose)
     prose = re.sub(r"\{(['\"]) \1\}", " ", prose)
     closed = _closed_tags(prose)
     return _TAG.sub(lambda tag: _plain_tag(tag, closed), prose)
@@ -205,7 +219,7 @@ def _plain_tag(tag: re.Match[str], closed: Collection[str]) -> str:
     if not _is_markup(tag, closed):
         return tag[0] if tag.string[tag.start() - 2 : tag.start()] == "](" else escape(tag[0], quote=False)
     name, props = tag["name"], " ".join(re.sub(rf"[\w-]+={_EXPRESSION}", "", tag["props"]).split())
-    before = tag.string[tag.string.rfind("\n", 0, tag.start()) + 1 : tag.start()]
+    before = tag.string[max(tag.start() - _WIDEST_INDENT, 0) : tag.start()].rpartition("\n")[2]
     if name[0].isupper() and not (name.isupper() and name.isalnum() and name != "FAQ"):
         return _component(tag, props, None if before.strip() else before)
     plain = f"<{tag['end']}{name} {props}>".replace(" >", ">")

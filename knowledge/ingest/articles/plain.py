@@ -14,6 +14,7 @@ LISTS = ("bullet_list", "ordered_list")
 CODE = ("fence", "code_block")
 _ONE_LINE = 100
 _CONTEXT = 10
+_LONGEST_NAME = 200
 _MARKED = {"strong": "strong", "em": "em", "code_inline": "code", "link": "link"}
 
 
@@ -79,6 +80,8 @@ def _markers(node: Node) -> list[str]:
 def _table(node: Node) -> str:
     """A line for each row. Columns do not line up in a chat, so each cell carries its column's name."""
     header, *rows = [[render(cell) for cell in row.children] for part in node.children for row in part.children]
+    if any(len(name) > _LONGEST_NAME for name in header):
+        header, rows = [""] * len(header), [header, *rows]
     lines = [_table_row(header, row) for row in rows if any(row)]
     return "\n".join(f"- {line}" for line in lines) or ", ".join(filter(None, header))
 

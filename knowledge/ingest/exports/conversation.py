@@ -10,10 +10,14 @@ from lxml import html
 
 from tierone.domain.fields import MAX_TEXT_LENGTH, normal_email
 from tierone.domain.learning.loading import PastTicket
+from tierone.knowledge.ingest.articles.tree import check_size
 from tierone.knowledge.ingest.rows.past_tickets import channel_named
+from tierone.knowledge.ingest.rows.records import id_in
 
 _QUOTED = "//blockquote | //script | //style | //*[contains(@class, '_quote') or contains(@class, 'signature')]"
 _BLOCKS = ("p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4", "pre")
+# A long thread of mail nests its history far deeper than a page.
+_DEEPEST = 2_000
 
 
 class NoMessages(Exception):
@@ -30,7 +34,7 @@ class Said:
 
     @property
     def text(self) -> str:
-        return _plain(self.body) if self.is_html else self.body.strip()
+        return _plain(self.body) if self.is_html else self.body.replace("\xa0", " ").strip()
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,11 @@ class Conversation:
         subject, text = _plain(str(self.subject or "")), "\n".join(asked)
         # The last reply is often only a goodbye, and the first a question back.
         response = max([one for one in answers if not one.endswith("?")] or answers, key=len, default="")
-        fields: dict[str, Any] = {"id": self.id, "email": _address(self.email), "created_at": self.created_at}
+        fields: dict[str, Any] = {
+            "id": id_in(self.id) if isinstance(self.id, float) else self.id,
+            "email": _address(self.email),
+            "created_at": self.created_at,
+        }
         return PastTicket(
             **fields,
             text=(text if subject.rstrip(".…") in text else f"{subject}\n{text}")[:MAX_TEXT_LENGTH],
@@ -77,6 +85,7 @@ def _plain(markup: str) -> str:
     if not re.search("[<&]", markup):
         return markup.strip()
     one_line = re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", markup)
+    check_size(one_line, _DEEPEST)
     root = html.document_fromstring(f"<body><div>{one_line}</div></body>")
     for quoted in root.xpath(_QUOTED):
         if quoted.tag not in ("html", "body"):

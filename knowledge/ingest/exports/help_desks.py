@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tierone.knowledge.ingest.exports.conversation import Conversation, NoMessages, Said
+from tierone.knowledge.ingest.rows.records import id_in
 
 Record = dict[str, Any]
 Reader = Callable[[Record], Conversation | None]
@@ -68,15 +69,15 @@ def zendesk(ticket: Record) -> Conversation | None:
 def freshdesk(ticket: Record) -> Conversation | None:
     if "conversations" not in ticket:
         raise lacking("Freshdesk")
-    is_outbound = str(ticket.get("source")) == "10"
+    is_outbound = id_in(ticket.get("source")) == "10"
     messages = [Said(is_outbound, *_body(ticket, "description", "description_text"))]
     for one in sorted(_objects(ticket["conversations"]), key=lambda one: str(one.get("created_at"))):
-        if one.get("private") is False and str(one.get("source")) in _FRESHDESK_MESSAGES and not one.get("deleted"):
+        if one.get("private") is False and id_in(one.get("source")) in _FRESHDESK_MESSAGES and not one.get("deleted"):
             is_customer = one.get("incoming") or (one.get("user_id") or "") == ticket.get("requester_id")
             messages.append(Said(not is_customer, *_body(one, "body", "body_text")))
     email, channel = (
         (ticket.get("requester") or ticket).get("email"),
-        _FRESHDESK_CHANNELS.get(str(ticket.get("source"))),
+        _FRESHDESK_CHANNELS.get(id_in(ticket.get("source"))),
     )
     found = Conversation(ticket["id"], email, ticket["created_at"], ticket.get("subject"), channel, messages)
     return None if ticket.get("spam") or ticket.get("deleted") else found

@@ -17,7 +17,7 @@ COLUMNS = {
     "conversation": ("conversation id", "ticket id", "thread id", "case id", "ticket number", "conversation", "ticket"),
     "body": ("message body", "comment body", "body", "message", "comment", "message text", "text", "content"),
     "author": ("message author type", "author type", "sender type", "author role", "sender role", "role", "direction"),
-    "at": ("message created at", "comment created at", "sent at", "created at", "timestamp", "created", "date"),
+    "date": ("message created at", "comment created at", "sent at", "created at", "timestamp", "created", "date"),
     "kind": ("message type", "part type", "comment type", "type", "visibility"),
     "email": ("message author email", "author email", "sender email", "email", "from"),
     "customer": ("customer email", "requester email", "contact email"),
@@ -26,7 +26,7 @@ COLUMNS = {
     "subject": ("conversation subject", "ticket subject", "subject"),
     "channel": ("channel",),
 }
-REQUIRED = ("conversation", "body", "author", "at")
+REQUIRED = ("conversation", "body", "author", "date")
 
 _CUSTOMER = re.compile(r"user|lead|contact|customer|end[-_ ]?user|visitor|requester|client|in(?:bound|coming)")
 _STAFF = re.compile(r"admin|agent|staff|teammate|support|out(?:bound|going)")
@@ -39,9 +39,9 @@ _YES, _NO = ("true", "yes", "1"), ("false", "no", "0")
 def read_conversations(path: Path, date_order: DateOrder | None) -> Iterator[tuple[int, Conversation]]:
     """Each with the number of its first row."""
     rows = [row for row in read_rows(path, COLUMNS, REQUIRED, most=MAX_HISTORY_SIZE) if "body" in row.values]
-    dates, grouped = read_dates(path, rows, "at", date_order), defaultdict[str, list[Row]](list)
+    dates, grouped = read_dates(path, rows, "date", date_order), defaultdict[str, list[Row]](list)
     for row in rows:
-        if missing := [COLUMNS[name][0] for name in ("conversation", "at") if name not in row.values]:
+        if missing := [COLUMNS[name][0] for name in ("conversation", "date") if name not in row.values]:
             raise UnreadableFile(path, f"it has no {missing[0]}", row.number)
         grouped[id_in(row.values["conversation"])].append(row)
     for key, own in grouped.items():

@@ -13,7 +13,7 @@ from tierone.knowledge.ingest.exports import message_rows
 from tierone.knowledge.ingest.exports.conversation import Conversation, NoMessages
 from tierone.knowledge.ingest.exports.help_desks import Reader, Record, freshdesk, lacking, reader_for
 from tierone.knowledge.ingest.exports.records import freshdesk_records, json_records
-from tierone.knowledge.ingest.limits import MAX_HISTORY_SIZE
+from tierone.knowledge.ingest.limits import MAX_HISTORY_SIZE, OverLimit
 from tierone.knowledge.ingest.rows import past_tickets
 from tierone.knowledge.ingest.rows.tables import DELIMITED, JSON_LINES, WORKBOOKS, header_of, key_of
 
@@ -40,6 +40,10 @@ def read_export(path: Path, date_order: DateOrder | None, tell: Callable[[str], 
     for place, conversation in _conversations(path, date_order) or ():
         try:
             ticket = conversation and conversation.as_ticket(f"{path}, {place}")
+        except OverLimit as cause:
+            # Nobody can mend what a customer once sent, so it must not stop the import.
+            tell(f"Passed over {path}, {place}, for one of its messages: {cause}.")
+            continue
         except ValidationError as error:
             raise UnreadableFile(f"{path}, {place}", explain(error)) from None
         except (TypeError, AttributeError, ValueError):

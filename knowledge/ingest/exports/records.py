@@ -29,8 +29,10 @@ def json_records(path: Path) -> Iterator[Record]:
             file.seek(start)
             for value in ijson.items(file, prefix, multiple_values=True, use_float=True):
                 yield from _unwrapped(value)
-    except (ijson.JSONError, UnicodeError):
-        raise UnreadableFile(path, "it is not whole JSON; it may be damaged or cut off") from None
+    except ijson.JSONError as error:
+        raise UnreadableFile(path, f"it is not whole JSON ({_fault(error)}); export it again") from None
+    except UnicodeError:
+        raise UnreadableFile(path, "it is not whole JSON in UTF-8; export it again") from None
     except RecursionError:
         raise UnreadableFile(path, TOO_DEEP) from None
 
@@ -47,6 +49,16 @@ def freshdesk_records(path: Path) -> Iterator[Record]:
     if not found:
         wanted = f"of Freshdesk use a Tickets file of its export, and of Zendesk {WHAT_TO_EXPORT['Zendesk']}"
         raise UnreadableFile(path, f"it has no Freshdesk tickets; {wanted}")
+
+
+def _fault(error: Exception) -> str:
+    """The parser's report has the cause on its first line, and the text around it on the second."""
+    report = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
+    cause, _, rest = report.partition("\n")
+    near = " ".join(rest.partition("\n")[0].split())
+    return (
+        "it is empty or cut off" if "EOF" in cause else f"{cause.rpartition('error: ')[2].rstrip('.')}, near {near!r}"
+    )
 
 
 @contextmanager

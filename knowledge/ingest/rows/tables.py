@@ -10,10 +10,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
-
 from tierone.domain.errors import UnreadableFile
-from tierone.knowledge.ingest.limits import MAX_FILE_SIZE, TOO_DEEP, parsing, read_office_file, read_text
+from tierone.knowledge.ingest.limits import MAX_FILE_SIZE, TOO_DEEP, read_text
+from tierone.knowledge.ingest.rows.workbooks import Cells, read_sheets
 
 JSON_LINES = frozenset({".jsonl", ".ndjson"})
 DELIMITED = frozenset({".csv", ".tsv"})
@@ -22,11 +21,10 @@ TABLES = JSON_LINES | DELIMITED | WORKBOOKS
 
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 20
-_MAX_CELLS = 20_000_000
+# The columns of a sheet in Excel.
+_WIDEST = 16_384
 _TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*m|\x00")
 _LAST_LINE = re.compile(r"(?i)(?:grand )?totals?:?|sum:?|```")
-
-Cells = Sequence[Any]
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ class _Layout:
 
     def positions(self, header: Cells) -> dict[str, int]:
         """The column of each field. A column serves one field, and the required fields choose first."""
-        free = {key_of(name): position for position, name in reversed(list(enumerate(header)))}
+        free = {key_of(name): position for position, name in reversed(list(enumerate(header[:_WIDEST])))}
         found = {}
         for field in sorted(self.columns, key=lambda field: field not in self.required):
             if name := next((key for key in map(key_of, self.columns[field]) if key in free), None):
@@ -154,11 +152,11 @@ def _grid_rows(layout: _Layout, grid: Sequence[Cells]) -> list[Row]:
             raise UnreadableFile(layout.path, f"the column {name} stands twice; rename or delete one")
     rows = []
     for number, cells in enumerate(grid[start + 1 :], start + 2):
-        if _is_filled(cells[len(header) :]):
+        if len(cells) > len(header) and _is_filled(cells[len(header) :]):
             cause = "it has more cells than the header; put quotes around text that contains the separator"
             raise UnreadableFile(layout.path, cause, number)
         # Exports that were joined end to end repeat their header.
-        if cells != header:
+        if cells and cells != header:
             rows.append(layout.row(number, positions, cells))
     rows = [row for row in rows if row.values]
     return rows[:-1] if rows and _is_summary(rows[-1], grid[rows[-1].number - 1], layout.required) else rows
@@ -188,7 +186,7 @@ def _delimited(layout: _Layout, rows: int | None = None) -> list[Cells]:
     grid: list[Cells] = []
     try:
         for cells in islice(_split(text, separator, strict=True), rows):
-            grid.append(cells)
+            grid.append(cells or ())
     except csv.Error:
         cause = 'a quoted cell is not closed properly; write a quote inside one as ""'
         raise UnreadableFile(layout.path, cause, len(grid) + 1) from None
@@ -201,19 +199,8 @@ def _split(text: str, separator: str, *, strict: bool = False) -> Iterator[list[
 
 def _sheet(layout: _Layout) -> Sequence[Cells]:
     """The one visible sheet with the wanted columns. Covers and notes may stand beside it."""
-    file = read_office_file(layout.path)
-    with parsing(layout.path, "a workbook"), CalamineWorkbook.from_filelike(file) as book:
-        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = {name: _cells(layout.path, book, name) for name in names}
+    sheets = read_sheets(layout.path)
     fitting = [name for name, grid in sheets.items() if layout.best_fit(grid)[0]]
     if len(fitting) > 1:
         raise UnreadableFile(layout.path, f"several sheets have rows ({', '.join(fitting)}); save each as a file")
     return max(sheets.values(), key=layout.best_fit, default=[])
-
-
-def _cells(path: Path, book: CalamineWorkbook, name: str) -> Sequence[Cells]:
-    sheet = book.get_sheet_by_name(name)
-    last_row, last_column = sheet.end or (0, 0)
-    if (last_row + 1) * (last_column + 1) > _MAX_CELLS:
-        raise UnreadableFile(path, f"the sheet {name} spans over the limit of {_MAX_CELLS:,} cells")
-    return sheet.to_python(skip_empty_area=False)

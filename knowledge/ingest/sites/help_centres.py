@@ -13,7 +13,7 @@ from tierone.domain.progress import report_progress
 from tierone.domain.records.sites import SitePage
 from tierone.knowledge.ingest.articles import html, markdown
 from tierone.knowledge.ingest.articles.links import absolute
-from tierone.knowledge.ingest.limits import MAX_FILE_SIZE, TOO_DEEP
+from tierone.knowledge.ingest.limits import MAX_FILE_SIZE, OverLimit
 from tierone.knowledge.ingest.publication import is_unpublished
 from tierone.knowledge.ingest.sites.crawl import Reading
 from tierone.knowledge.ingest.sites.fetching import Elsewhere, Failed, Fetcher, Stopped
@@ -55,8 +55,8 @@ def _convert(page: SitePage, reading: Reading, *, is_markdown: bool) -> None:
     try:
         parsed = html.parse(markdown.to_html(page.text) if is_markdown else page.text)
         page.text = html.to_markdown(parsed, partial(absolute, page_url=page.url))
-    except RecursionError:
-        reading.failed[page.url] = TOO_DEEP
+    except OverLimit as cause:
+        reading.failed[page.url] = str(cause)
     else:
         reading.pages[page.url] = page
 

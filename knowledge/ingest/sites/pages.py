@@ -10,12 +10,12 @@ from tierone.domain.encoding import decode
 from tierone.domain.records.sites import SitePage, Unusable
 from tierone.knowledge.ingest.articles import html
 from tierone.knowledge.ingest.articles.links import absolute
-from tierone.knowledge.ingest.limits import TOO_DEEP
+from tierone.knowledge.ingest.limits import OverLimit
 from tierone.knowledge.ingest.outline import first_heading
 from tierone.knowledge.ingest.sites.fetching import Failed, Fetched
 from tierone.knowledge.ingest.sites.scope import Scope, tidy
 
-MARKDOWN_LINK = re.compile(r"\[[^\]\n]*\]\([^)\s]*\)|<https?://\S+>")
+MARKDOWN_LINK = re.compile(r"\[[^\]\n]{0,500}+\]\([^)\s]{0,2000}+\)|<https?://[^\s<>]+>")
 
 _MOST_LINKS = 3_000
 # In words.
@@ -23,12 +23,16 @@ _SHELL, _SIGN_IN_FORM, _MANY_LINKS = 30, 60, 15
 
 
 def page_of(fetched: Fetched, scope: Scope) -> SitePage:
+    try:
+        return _read(fetched, scope)
+    except OverLimit as cause:
+        raise Failed(str(cause)) from None
+
+
+def _read(fetched: Fetched, scope: Scope) -> SitePage:
     charset = re.search(r"""charset=["']?([\w-]+)""", fetched.headers.get("content-type", ""))
     declared = charset[1] if charset else EncodingDetector.find_declared_encoding(fetched.body, is_html=True)
-    try:
-        page = html.parse(decode(fetched.body, declared).replace("\0", ""))
-    except RecursionError:
-        raise Failed(TOO_DEEP) from None
+    page = html.parse(decode(fetched.body, declared).replace("\0", ""))
     base = next((tidy(str(tag["href"]), fetched.url) for tag in page.select("base[href]")), None) or fetched.url
     links = [tidy(str(tag["href"]), base) for tag in page.select("a[href]", limit=_MOST_LINKS)] + _refreshed_to(
         page, base
