@@ -1,13 +1,14 @@
-# Untried: written with no Docker engine at hand. Put POSTGRES_PASSWORD and TIERONE_API_KEY in a file named .env.
+# Untried: written with no Docker engine at hand. Put POSTGRES_PASSWORD and TIERONE_API_KEY in a file named .env,
+# with any other setting, such as GROQ_API_KEY.
 x-tierone: &tierone
   build: .
   restart: unless-stopped
   stop_grace_period: 40s
+  env_file: .env
   environment:
     TIERONE_DATABASE_URL: postgresql://tierone:${POSTGRES_PASSWORD:?}@postgres/tierone
     TIERONE_CHROMA_URL: http://chroma:8000
     TIERONE_API_KEY: ${TIERONE_API_KEY:?}
-    GROQ_API_KEY: ${GROQ_API_KEY:-}
   depends_on:
     postgres: { condition: service_healthy }
     chroma: { condition: service_started }
