@@ -15,7 +15,8 @@ from tierone.knowledge.search.library import Library
 from tierone.models.local.head import read_examples
 from tierone.models.support.claims import ClaimReader
 from tierone.models.text.embedder import Embedder, Vectors
-from tierone.models.text.words import is_negative, sentences, term_counts, terms
+from tierone.models.text.ngrams import term_counts
+from tierone.models.text.words import is_negative, sentences, terms
 from tierone.stores.learning import proposals
 
 _FEWEST_TERMS, _MOST_SENTENCES = 3, 80

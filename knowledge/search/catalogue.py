@@ -12,7 +12,7 @@ from tierone.domain.conversation.inquiry import Citation
 from tierone.knowledge.search.vocabulary import Vocabulary
 from tierone.knowledge.search.words_index import WordsIndex
 from tierone.models.text.embedder import Vectors
-from tierone.models.text.words import term_counts
+from tierone.models.text.ngrams import term_counts
 
 
 @dataclass(frozen=True)

@@ -13,13 +13,12 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit, softmax
 
+from tierone.domain.chances import Numbers, logistic, softmax
 from tierone.domain.conversation.drafts import Passage
 
 Evidence = Mapping[str, float]
 Model = dict[str, dict[str, float]]
-Numbers = NDArray[np.float64]
 
 WEIGHTS: dict[str, Model] = json.loads((files("tierone.knowledge.search") / "section_weights.json").read_text("utf-8"))
 """For sections that the reranker has read, and for those that it has not: weights by the feature's name."""
@@ -58,7 +57,7 @@ def chances(passages: Sequence[Passage], weights: Mapping[str, Model] = WEIGHTS)
     is_missing = words.max(where=~fits, initial=0) > words.max(where=fits, initial=0) + _MORE_WORDS
     order += np.log(np.where(fits, 1, _MISMATCH))
     features = with_shares(evidence, order)
-    by_text = expit(sum(weight * features.get(name, 0.0) for name, weight in model["chance"].items()))
+    by_text = logistic(sum(weight * features.get(name, 0.0) for name, weight in model["chance"].items()))
     by_text = np.maximum(
         by_text * (_MISSING if is_missing else 1),
         _SURE * np.maximum(evidence["same_heading"], evidence["agreed_picks"]),

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse import csr_array, vstack
 
 from tierone.knowledge.search.words_index import WordsIndex
 from tierone.models.text.embedder import Vectors
-from tierone.models.text.words import letter_counts, rarity, term_counts, weighted
+from tierone.models.text.ngrams import letter_counts, rarity, term_counts, weighted
 
 Numbers = NDArray[np.intp]
 
@@ -88,7 +87,7 @@ class Examples:
         kernel = np.exp(_SHARPNESS * (_MEANING * (vectors @ vectors.T) + (1 - _MEANING) * (letters @ letters.T) - 1))
         np.fill_diagonal(kernel, 1 + _NOISE)
         to_query = kernel[-1, :-1]
-        weights = cho_solve(cho_factor(kernel[:-1, :-1], check_finite=False), to_query, check_finite=False)
+        weights = np.linalg.solve(kernel[:-1, :-1], to_query)
         nearest = np.full(size, cosines[near].min())
         np.maximum.at(nearest, labels, cosines[near])
         company = np.where(labels == size - 1, 1, np.bincount(labels)[labels])

@@ -19,7 +19,7 @@ from tierone.knowledge.search.matcher import Matcher, Query
 from tierone.knowledge.search.relevance import DEFAULT
 from tierone.models.local.language import language_of
 from tierone.models.text.embedder import Vectors
-from tierone.models.text.words import tallied_terms
+from tierone.models.text.ngrams import tallied_terms
 from tierone.stores.knowledge import sources
 from tierone.stores.knowledge.vectors import key_of
 from tierone.stores.learning.lessons import learned_examples

@@ -12,7 +12,7 @@ from tierone.knowledge.search.examples import Examples, Numbers, TextTable, top
 from tierone.knowledge.search.nearest_lessons import NearestLessons
 from tierone.knowledge.search.relevance import FEATURES, Weights, blend, density_of, known_gap, relevance
 from tierone.models.text.embedder import Vectors
-from tierone.models.text.words import term_counts
+from tierone.models.text.ngrams import term_counts
 
 _BY_WORDS = 30
 # A source that is this near to an unanswered question, and newer than it, may be the answer that was missing.

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 
 Weights = NDArray[np.float64]
 
@@ -89,6 +88,8 @@ def _shares(scores: Weights, texts: NDArray[np.intp]) -> Weights:
 
 def fit(cases: Sequence[Case], prior: Weights, pull: float) -> Weights:
     """The weights that make the right candidates likeliest, pulled towards `prior`. More likeness never hurts."""
+    from scipy.optimize import minimize
+
     bounds = [(None if name in _SIGNED else 0, None) for name in FEATURES] * 2
     return np.asarray(minimize(loss_of(cases, prior, pull), prior, jac=True, method="L-BFGS-B", bounds=bounds).x)
 

@@ -19,8 +19,9 @@ from tierone.knowledge.search.library import Library
 from tierone.knowledge.search.matcher import Matcher
 from tierone.knowledge.search.mismatch import mismatch, twins
 from tierone.models.text.embedder import Vectors
+from tierone.models.text.ngrams import tallied_terms, term_counts
 from tierone.models.text.reranker import CrossEncoder
-from tierone.models.text.words import runs_of, sentences, tallied_terms, term_counts, terms
+from tierone.models.text.words import runs_of, sentences, terms
 
 RANKED = 12
 _SOURCES, _SOURCES_BY_FOCUS, _SCORED_SOURCES = 8, 5, 20

@@ -14,7 +14,7 @@ from tierone.domain.conversation.intent import ESCALATING_SIGNALS, Intent, Readi
 from tierone.domain.conversation.questions import asks
 from tierone.domain.conversation.turn import Recalled
 from tierone.domain.settings.categories import BUILT_IN, Category
-from tierone.models.local.head import Features, Head, best, read_examples
+from tierone.models.local.head import Head, best, read_examples
 from tierone.models.local.language import language_of
 from tierone.models.local.team_examples import TeamExamples
 from tierone.models.text.embedder import Embedder, Vectors
@@ -39,7 +39,7 @@ _LEAST_DOUBT = 0.015
 # A long message says little as a whole, so a sentence counts alone. With many come many chances to be wrong.
 _SENTENCE_DISCOUNT = 0.7
 _WHOLE_MESSAGE_ONLY = ("greeting", "thanks", "vague", "follow_up", "aside", "praise", "asks_if_bot", "asks_status")
-_LONG = 120
+_LONG, _OPENING = 120, 200
 _MOST_READ, _MOST_SKIMMED = 12, 300
 
 
@@ -53,7 +53,7 @@ class Classifier:
             if text
         ]
         self._head = built_in_head(embedder)
-        self._ordinary = built_in_examples(embedder)[0].vectors.mean(axis=0)
+        self._ordinary = self._head.vectors.mean(axis=0)
         self.learn([])
 
     def learn(self, corrections: Sequence[tuple[str, str]]) -> None:
@@ -103,6 +103,11 @@ class Classifier:
         )
         return Reading(intent=intent, language=language_of(text) if "other_language" in found else "en")
 
+    def rough_categories(self, texts: Sequence[str]) -> list[str]:
+        """From the opening of each text, which takes a fraction of the time of reading it."""
+        openings = [plain(text[:_OPENING]) for text in texts]
+        return [self._category(*read)[0] for read in zip(openings, self._head.chances(openings), strict=True)]
+
     def _category(self, text: str, chances: Mapping[str, float]) -> tuple[str, float]:
         doubted = ["category:complaint"] * (chances["category:complaint"] < _COMPLAINT)
         built_in = best({label: chance for label, chance in chances.items() if label not in doubted}, "category")
@@ -135,7 +140,7 @@ class Classifier:
         if len(parts) > _MOST_SKIMMED:
             parts = pack(parts, 2 * sum(len(part) + 1 for part in parts) // _MOST_SKIMMED)
         if len(parts) > _MOST_READ:
-            telling = np.argsort(-self._head.skim(parts, (*_ANYWHERE, "high")))
+            telling = np.argsort(-self._head.skim(parts, (*_ANYWHERE, "high")).max(axis=1))
             parts = [parts[place] for place in telling[:_MOST_READ]]
         return self._head.chances(parts)
 
@@ -177,13 +182,13 @@ def _labels(row: Mapping[str, str]) -> set[str]:
 
 
 @cache
-def built_in_examples(embedder: Embedder) -> tuple[Features, dict[str, Vectors]]:
+def built_in_examples() -> tuple[list[str], dict[str, Vectors]]:
     rows = read_examples("messages")
     texts, labels = [row["text"] for row in rows], [_labels(row) for row in rows]
     targets = {name: np.array([name in own for own in labels], np.float32) for name in sorted(set().union(*labels))}
-    return Features.packaged("messages", embedder, texts), targets
+    return texts, targets
 
 
 @cache
 def built_in_head(embedder: Embedder) -> Head:
-    return Head("messages", embedder, *built_in_examples(embedder))
+    return Head("messages", embedder, *built_in_examples())

@@ -1,27 +1,16 @@
 """A small trained head over the embedder: kernel ridge regression on vectors and n-grams."""
 
 import csv
-import hashlib
-import json
-import tempfile
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
-from pathlib import Path
-from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
-from numpy.typing import NDArray
-from platformdirs import user_cache_path
-from scipy.linalg import lapack
-from scipy.sparse import csr_array, hstack, vstack
-from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
+from scipy.sparse import csr_array, hstack
 
-from tierone.models.text.embedder import Embedder, Vectors
-from tierone.models.text.words import NGRAM_BUCKETS, letter_counts, phrase_counts, rarity, weighted
+from tierone.domain.chances import logistic
+from tierone.models.text.cache import Arrays, cached
+from tierone.models.text.embedder import Embedder, Vectors, unit
+from tierone.models.text.ngrams import NGRAM_BUCKETS, letter_counts, phrase_counts, rarity, weighted
 
 # How much the embedding, the letters and the phrases count in the likeness of two texts.
 _MEANING, _LETTERS, _PHRASES = 0.5, 0.3, 0.2
@@ -30,62 +19,21 @@ _NOISE = 0.15
 _BATCH = 500
 _SPARSE_PARTS = ("data", "indices", "indptr")
 
-Arrays = dict[str, NDArray[Any]]
-
-
-@dataclass(frozen=True)
-class Features:
-    """Texts as the head sees them, a row for each."""
-
-    texts: Sequence[str]
-    vectors: Vectors
-    letters: csr_array
-    phrases: csr_array
-
-    @classmethod
-    def of(cls, embedder: Embedder, texts: Sequence[str]) -> "Features":
-        started = [embedder.start(text) for text in texts]
-        letters, phrases = letter_counts(texts), phrase_counts(texts)
-        return cls(texts, np.array([vector.result() for vector in started]), letters, phrases)
-
-    @classmethod
-    def packaged(cls, name: str, embedder: Embedder, texts: Sequence[str]) -> "Features":
-        """For examples that ship with the package, and so may be kept in the cache."""
-
-        def make() -> Arrays:
-            letters, phrases = _parts("letters", letter_counts(texts)), _parts("phrases", phrase_counts(texts))
-            return {"vectors": embedder.embed_all(texts), **letters, **phrases}
-
-        # One text's n-grams stand for the way in which all are counted.
-        counting = [counts(texts[:1]).indices.tolist() for counts in (letter_counts, phrase_counts)]
-        saved = remembered(f"{name}-features", embedder, [texts, counting], make)
-        return cls(texts, saved["vectors"], _whole("letters", saved), _whole("phrases", saved))
-
-    def only(self, rows: list[int]) -> "Features":
-        return Features([self.texts[row] for row in rows], self.vectors[rows], self.letters[rows], self.phrases[rows])
-
-    def __add__(self, more: "Features") -> "Features":
-        return Features(
-            [*self.texts, *more.texts],
-            np.vstack([self.vectors, more.vectors]),
-            vstack([self.letters, more.letters], format="csr"),
-            vstack([self.phrases, more.phrases], format="csr"),
-        )
-
 
 class Head:
     """Gives each label's chance for a text. Labels with the same prefix before a colon share one calibration."""
 
-    def __init__(self, name: str, embedder: Embedder, examples: Features, targets: Mapping[str, Vectors]) -> None:
-        self.labels = list(targets)
-        self._embedder, self._vectors = embedder, examples.vectors
-        self._idf = rarity(examples.letters), rarity(examples.phrases)
-        ngrams = self._ngrams(examples)
-        self._ngrams_by_column = ngrams.T.tocsr()
+    def __init__(self, name: str, embedder: Embedder, texts: Sequence[str], targets: Mapping[str, Vectors]) -> None:
+        self.labels, self._embedder = list(targets), embedder
+        # One text's n-grams stand for the way in which all are counted.
+        counting = [texts, _LETTERS, _PHRASES, *(c(texts[:1]).indices.tolist() for c in (letter_counts, phrase_counts))]
+        counted = cached(f"{name}-ngrams", counting, lambda: self._count(texts))
+        self._idf = counted["idf"]
+        self._ngrams_by_column = csr_array(tuple(map(counted.get, _SPARSE_PARTS)), (2 * NGRAM_BUCKETS, len(texts)))
         wanted = np.column_stack(list(targets.values())).astype(np.float32)
-        answers = hashlib.sha256(wanted.round(2).tobytes()).hexdigest()
-        recipe = [_MEANING, _LETTERS, _PHRASES, _SHARPNESS, _NOISE, examples.texts, ngrams.nnz, self.labels, answers]
-        fitted = remembered(f"{name}-head", embedder, recipe, lambda: self._fit(ngrams, wanted))
+        recipe = [counting, _MEANING, _SHARPNESS, _NOISE, self.labels, np.flatnonzero(wanted).tolist()]
+        fitted = cached(f"{name}-{embedder.fingerprint}", recipe, lambda: self._fit(texts, wanted))
+        self.vectors = unit(fitted["vectors"].astype(np.float32))
         self._weights, (self._slope, self._shift) = fitted["weights"], fitted["calibration"]
 
     @classmethod
@@ -94,40 +42,53 @@ class Head:
         rows = read_examples(f"{name}.tsv")
         texts, labels = [row["text"] for row in rows], np.array([row["label"] for row in rows])
         targets = {f"{name}:{label}": (labels == label).astype(np.float32) for label in sorted(set(labels))}
-        return cls(name, embedder, Features.packaged(name, embedder, texts), targets)
-
-    def _scores(self, features: Features) -> Vectors:
-        """A row for each text and a column for each label, near 1 where it applies and near 0 where not."""
-        scores: Vectors = self._likeness(features.vectors, self._ngrams(features)) @ self._weights
-        return scores
+        return cls(name, embedder, texts, targets)
 
     def chances(self, texts: Sequence[str]) -> list[dict[str, float]]:
-        rows = expit(self._scores(Features.of(self._embedder, texts)) * self._slope + self._shift).tolist()
-        return [dict(zip(self.labels, row, strict=True)) for row in rows]
+        started, ngrams = [self._embedder.start(text) for text in texts], self._ngrams(texts)
+        by_wording = self._by_wording(ngrams)
+        scores = self._likeness(np.array([vector.result() for vector in started]), by_wording) @ self._weights
+        return [
+            dict(zip(self.labels, row, strict=True)) for row in logistic(scores * self._slope + self._shift).tolist()
+        ]
 
     def skim(self, texts: Sequence[str], labels: Sequence[str]) -> Vectors:
-        """Each text's best score for these labels by its wording alone: rough, but it spares the embedder."""
-        blank = np.zeros((len(texts), self._vectors.shape[1]), np.float32)
-        scores = self._scores(Features(texts, blank, letter_counts(texts), phrase_counts(texts)))
-        highest: Vectors = scores[:, [self.labels.index(label) for label in labels]].max(axis=1)
-        return highest
+        """Each text's scores for these labels by its wording alone: rough, but it spares the embedder."""
+        likeness = np.exp(_SHARPNESS * (self._by_wording(self._ngrams(texts)) - 1))
+        scores: Vectors = likeness @ self._weights[:, [self.labels.index(label) for label in labels]]
+        return scores
 
-    def _ngrams(self, features: Features) -> csr_array:
-        letters, phrases = weighted(features.letters, self._idf[0]), weighted(features.phrases, self._idf[1])
+    def _count(self, texts: Sequence[str]) -> Arrays:
+        self._idf = np.array([rarity(letter_counts(texts)), rarity(phrase_counts(texts))])
+        by_column = self._ngrams(texts).T.tocsr()
+        return {"idf": self._idf, **{part: getattr(by_column, part) for part in _SPARSE_PARTS}}
+
+    def _ngrams(self, texts: Sequence[str]) -> csr_array:
+        letters, phrases = weighted(letter_counts(texts), self._idf[0]), weighted(phrase_counts(texts), self._idf[1])
         return hstack([letters * _LETTERS**0.5, phrases * _PHRASES**0.5], format="csr")
 
-    def _likeness(self, vectors: Vectors, ngrams: csr_array) -> Vectors:
-        alike = _MEANING * (vectors @ self._vectors.T) + (ngrams @ self._ngrams_by_column).toarray()
-        kernel: Vectors = np.exp(_SHARPNESS * (alike - 1))
+    def _by_wording(self, ngrams: csr_array) -> Vectors:
+        """A row at a time, since a product of two sparse matrices is slow where its result is dense."""
+        rows = map(slice, ngrams.indptr, ngrams.indptr[1:])
+        return np.array([ngrams.data[row] @ self._ngrams_by_column[ngrams.indices[row]] for row in rows])
+
+    def _likeness(self, vectors: Vectors, by_wording: Vectors) -> Vectors:
+        kernel: Vectors = np.exp(_SHARPNESS * (_MEANING * (vectors @ self.vectors.T) + by_wording - 1))
         return kernel
 
-    def _fit(self, ngrams: csr_array, wanted: Vectors) -> Arrays:
-        """The examples' weights, and the slopes and shifts that turn scores into chances."""
-        size = len(wanted)
+    def _fit(self, texts: Sequence[str], wanted: Vectors) -> Arrays:
+        """The examples' vectors and weights, and the slopes and shifts that turn scores into chances."""
+        from scipy.linalg import lapack
+        from sklearn.linear_model import LogisticRegression
+
+        exact = self._embedder.embed_all(texts)
+        # A byte for each number keeps the shipped files small, and loses less than the embedder's own rounding.
+        rounded = np.round(127 * exact / np.abs(exact).max(axis=1, keepdims=True)).astype(np.int8)
+        self.vectors, ngrams, size = unit(rounded.astype(np.float32)), self._ngrams(texts), len(texts)
         kernel = np.empty((size, size), np.float32, order="F")
         for start in range(0, size, _BATCH):
             batch = slice(start, start + _BATCH)
-            kernel[:, batch] = self._likeness(self._vectors[batch], ngrams[batch]).T
+            kernel[:, batch] = self._likeness(self.vectors[batch], self._by_wording(ngrams[batch])).T
         kernel[np.diag_indices(size)] += _NOISE
         # In place, since this matrix is most of the memory that a fit takes.
         factor, _ = lapack.spotrf(kernel, overwrite_a=True)
@@ -141,7 +102,7 @@ class Head:
             own = groups == group
             line = LogisticRegression(C=100).fit(left_out[:, own].reshape(-1, 1), wanted[:, own].ravel() > 0.5)
             calibration[:, own] = [[line.coef_.item()], [line.intercept_.item()]]
-        return {"weights": weights, "calibration": calibration}
+        return {"vectors": rounded, "weights": weights, "calibration": calibration}
 
 
 def best(chances: Mapping[str, float], prefix: str) -> tuple[str, float]:
@@ -157,29 +118,3 @@ def read_examples(name: str) -> list[dict[str, str]]:
     paths = sorted(path.iterdir(), key=str) if path.is_dir() else [path]
     texts = (path.read_text("utf-8").splitlines() for path in paths)
     return [row for lines in texts for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)]
-
-
-def remembered(name: str, embedder: Embedder, recipe: object, make: Callable[[], Arrays]) -> Arrays:
-    """Arrays from the user's cache folder, made anew when their recipe has changed. They hold numbers only."""
-    path = user_cache_path("tierone") / f"{name}-{embedder.fingerprint}.npz"
-    digest = hashlib.sha256(json.dumps(recipe).encode()).hexdigest()
-    with suppress(OSError, EOFError, ValueError, BadZipFile), path.open("rb") as stored, np.load(stored) as saved:
-        if saved["digest"] == digest:
-            return dict(saved)
-    arrays = make()
-    # A cache that cannot be written only makes the next start slower.
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-            np.savez(file, allow_pickle=False, digest=digest, **arrays)
-        Path(file.name).replace(path)
-    return arrays
-
-
-def _parts(name: str, counts: csr_array) -> Arrays:
-    return {f"{name}_{part}": getattr(counts, part) for part in _SPARSE_PARTS}
-
-
-def _whole(name: str, saved: Arrays) -> csr_array:
-    parts = tuple(saved[f"{name}_{part}"] for part in _SPARSE_PARTS)
-    return csr_array(parts, shape=(len(saved["vectors"]), NGRAM_BUCKETS))

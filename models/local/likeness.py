@@ -8,7 +8,7 @@ import numpy as np
 from tierone.domain.conversation.issues import Issue
 from tierone.domain.conversation.placement import Clues, Continuity
 from tierone.models.local.classifier import built_in_examples, built_in_head, plain
-from tierone.models.local.head import Features, Head, read_examples
+from tierone.models.local.head import Head, read_examples
 from tierone.models.text.embedder import Embedder
 
 # Nearly all of the classifier's examples with a subject stand alone, and a share of them is enough to show that.
@@ -33,11 +33,11 @@ def clues_for(embedder: Embedder, text: str, issues: Sequence[Issue]) -> Clues:
 
 @cache
 def continuity_head(embedder: Embedder) -> Head:
-    messages, has = built_in_examples(embedder)
+    messages, has = built_in_examples()
     leaning = np.flatnonzero(has["follow_up"] * (1 - has["vague"])).tolist()
     standing = np.flatnonzero(has["category:other"] + has["follow_up"] + has["answer_failed"] == 0)[::_EVERY].tolist()
     rows = read_examples("continuity.tsv")
-    own = Features.packaged("continuity", embedder, [row["text"] for row in rows])
+    texts = [messages[place] for place in leaning + standing] + [row["text"] for row in rows]
     labels = np.array(["leans"] * len(leaning) + ["stands"] * len(standing) + [row["label"] for row in rows])
     targets = {label: (labels == label).astype(np.float32) for label in Continuity._fields}
-    return Head("continuity", embedder, messages.only(leaning + standing) + own, targets)
+    return Head("continuity", embedder, texts, targets)

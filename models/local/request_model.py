@@ -7,16 +7,15 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from random import Random
-from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
-from scipy.special import softmax
-from sklearn.feature_extraction.text import HashingVectorizer
-from sklearn.linear_model import LogisticRegression
 
-from tierone.models.local.head import Arrays, Features, Head, read_examples, remembered
+from tierone.domain.chances import softmax
+from tierone.models.local.head import Head, read_examples
+from tierone.models.text.cache import Arrays, cached
 from tierone.models.text.embedder import Embedder, Vectors
+from tierone.models.text.ngrams import letter_counts, run_counts, weighted
 
 _FILLINGS, _BUCKETS, _FREEDOM = 6, 2**15, 50
 # How much the words, the letters and the embedding count in the linear model, and how much the head counts beside it.
@@ -30,34 +29,31 @@ def _marked(text: str) -> str:
     return "^ " + re.sub(r"[.,!;:]+", " ^ ", text).replace("?", " ? ^ ")
 
 
-_HASHED: dict[str, Any] = {"n_features": _BUCKETS, "alternate_sign": False, "binary": True}
-_WORDS = HashingVectorizer(preprocessor=_marked, token_pattern=r"\S+", ngram_range=(1, 3), **_HASHED)
-_LETTERS = HashingVectorizer(analyzer="char_wb", ngram_range=(3, 5), **_HASHED)
-
-
 class RequestModel:
     def __init__(self, embedder: Embedder) -> None:
         rows = _examples()
         texts, self._embedder = [row["text"] for row in rows], embedder
         labels = {kind: np.array([f"{kind}:{row[kind]}" for row in rows]) for kind in _MIX}
         targets = {str(name): (own == name).astype(np.float32) for own in labels.values() for name in np.unique(own)}
-        features = Features.packaged("requests", embedder, texts)
-        self._head = Head("requests", embedder, features, targets)
-        self.ordinary: Vectors = features.vectors.mean(axis=0)
+        self._head = Head("requests", embedder, texts, targets)
+        self.ordinary: Vectors = self._head.vectors.mean(axis=0)
         """The average example. What all requests share says nothing of which one is meant."""
 
         def fit() -> Arrays:
-            inputs = _inputs(texts, features.vectors)
+            from sklearn.linear_model import LogisticRegression
+
+            inputs = _inputs(texts, self._head.vectors)
             lines = [
                 LogisticRegression(C=_FREEDOM, tol=1e-3, max_iter=300).fit(inputs[kind], labels[kind]) for kind in _MIX
             ]
             return {
-                kind: np.c_[line.coef_, line.intercept_].T.astype(np.float32)
+                kind: np.c_[line.coef_, line.intercept_].T.astype(np.float16)
                 for kind, line in zip(_MIX, lines, strict=True)
             }
 
         recipe = [rows, [*map(_marked, texts)], _MIX, _BUCKETS, _FREEDOM]
-        self._weights = remembered("requests-wording", embedder, recipe, fit)
+        fitted = cached(f"requests-wording-{embedder.fingerprint}", recipe, fit)
+        self._weights = {kind: np.ascontiguousarray(fitted[kind], np.float32) for kind in _MIX}
 
     def chances(self, texts: Sequence[str]) -> list[dict[str, float]]:
         """By labels such as `act:request` and `topic:refund`."""
@@ -65,7 +61,7 @@ class RequestModel:
         for kind, inputs in _inputs(texts, np.array([self._embedder.embed(one) for one in texts])).items():
             weights, say = self._weights[kind], _MIX[kind][-1]
             names = [label for label in self._head.labels if label.startswith(kind)]
-            for chances, row in zip(found, softmax(inputs @ weights[:-1] + weights[-1], axis=1), strict=True):
+            for chances, row in zip(found, softmax(inputs @ weights[:-1] + weights[-1]), strict=True):
                 chances |= {
                     name: say * chances[name] + (1 - say) * float(own) for name, own in zip(names, row, strict=True)
                 }
@@ -73,7 +69,8 @@ class RequestModel:
 
 
 def _inputs(texts: Sequence[str], vectors: Vectors) -> dict[str, csr_array]:
-    parts = _WORDS.transform(texts), _LETTERS.transform(texts), csr_array(vectors)
+    counted = run_counts((_marked(text).split() for text in texts), 3, _BUCKETS), letter_counts(texts, 3, _BUCKETS)
+    parts = [*(weighted(counts.sign(), np.ones(_BUCKETS, np.float32)) for counts in counted), csr_array(vectors)]
     return {
         kind: csr_array(hstack([part * weight for part, weight in zip(parts, mix, strict=False)]), dtype=np.float32)
         for kind, mix in _MIX.items()

@@ -7,8 +7,8 @@ That also needs no fit, and puts nothing that a customer wrote in the cache fold
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import expit
 
+from tierone.domain.chances import logistic
 from tierone.domain.settings.categories import BUILT_IN
 from tierone.models.text.embedder import Vectors, unit
 
@@ -43,7 +43,7 @@ class TeamExamples:
 
 
 def _claim(category: str, margin: float) -> tuple[str, float] | None:
-    return (category, float(expit(_STEEPNESS * margin))) if margin >= 0 else None
+    return (category, float(logistic(_STEEPNESS * margin))) if margin >= 0 else None
 
 
 def _closeness(vector: Vectors, members: Vectors) -> float:

@@ -4,13 +4,14 @@ import json
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache, partial
+from math import erf, sqrt
 from typing import NamedTuple
 
 import numpy as np
 from safetensors import safe_open
-from scipy.special import ndtr, softmax
 from tokenizers import Tokenizer, Truncation
 
+from tierone.domain.chances import softmax
 from tierone.domain.errors import Unavailable
 from tierone.models.text.embedder import Vectors
 from tierone.models.text.model_files import THREADS, find_file, fingerprint_of, open_session
@@ -69,7 +70,8 @@ class EntailmentModel:
         inputs = {"embedded": self._words[ids].astype(np.float32)[None], **self._distances(len(ids))}
         (pool, pool_shift), (out, out_shift) = self._head
         pooled = pool @ self._session.run(None, inputs)[0][0, 0] + pool_shift
-        return Inference(*softmax(out @ (pooled * ndtr(pooled)) + out_shift)[self._labels].tolist())
+        gelu = pooled * np.array([(1 + erf(value / sqrt(2))) / 2 for value in pooled])
+        return Inference(*softmax(out @ gelu + out_shift)[self._labels].tolist())
 
 
 @cache

@@ -5,7 +5,10 @@ import os
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from tierone.domain.errors import Unavailable
+from tierone.models.text.cache import Arrays, cached
 
 THREADS = min(os.cpu_count() or 1, 8)
 
@@ -38,5 +41,11 @@ def open_session(model: Path | bytes) -> Any:
 
 
 def fingerprint_of(model: Path) -> str:
-    with model.open("rb") as weights:
-        return hashlib.file_digest(weights, "sha256").hexdigest()[:12]
+    """A hash of the file, which is read again only when it has changed."""
+
+    def read() -> Arrays:
+        with model.open("rb") as weights:
+            return {"hash": np.array(hashlib.file_digest(weights, "sha256").hexdigest()[:12])}
+
+    place, status = hashlib.sha256(bytes(model.absolute())).hexdigest()[:12], model.stat()
+    return str(cached(f"fingerprint-{place}", [status.st_size, status.st_ctime_ns], read)["hash"])

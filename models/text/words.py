@@ -1,22 +1,15 @@
-"""Cutting text into sentences, stems and hashed n-grams."""
+"""Cutting text into sentences, words and stems."""
 
 import re
 import threading
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
+from functools import cache
+from importlib.metadata import version
 
 import numpy as np
 import Stemmer
-from scipy.sparse import csr_array
-from sklearn.feature_extraction import FeatureHasher
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, HashingVectorizer
 
-from tierone.models.text.embedder import Vectors
-
-# Hashing needs no vocabulary, so nothing has to be refitted when a new word turns up.
-TERM_BUCKETS = 2**20
-NGRAM_BUCKETS = 2**17
-_NGRAM_TEXT_LENGTH = 1_000
+from tierone.models.text.cache import Arrays, cached
 
 _WORD = re.compile(r"[^\W_]+")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!^\d\.)(?<!^\d\d\.)\s+|\s*\n\s*", re.M)
@@ -25,10 +18,6 @@ _NEGATION = re.compile(
 )
 _STEMMER = Stemmer.Stemmer("english")
 _STEMMER_LOCK = threading.Lock()
-_TERMS = FeatureHasher(TERM_BUCKETS, alternate_sign=False, dtype=np.float32)
-_COUNTS = {"n_features": NGRAM_BUCKETS, "alternate_sign": False, "norm": None, "dtype": np.float32}
-_LETTERS = HashingVectorizer(analyzer="char_wb", ngram_range=(2, 5), **_COUNTS)
-_PHRASES = HashingVectorizer(ngram_range=(1, 2), token_pattern=r"\w+|[?!]", **_COUNTS)
 
 
 def sentences(text: str) -> list[str]:
@@ -63,7 +52,8 @@ def runs_of(text: str) -> set[tuple[str, ...]]:
 
 def terms(text: str) -> list[str]:
     """The stems of the words that carry meaning."""
-    words = [word for word in words_of(text) if word not in ENGLISH_STOP_WORDS]
+    empty = _stop_words()
+    words = [word for word in words_of(text) if word not in empty]
     with _STEMMER_LOCK:
         return list(_STEMMER.stemWords(words))
 
@@ -73,39 +63,13 @@ def is_negative(text: str) -> bool:
     return bool(_NEGATION.search(text))
 
 
-def term_counts(texts: Sequence[str]) -> csr_array:
-    return tallied_terms([Counter(terms(text)) for text in texts])
+@cache
+def _stop_words() -> frozenset[str]:
+    """scikit-learn's list is cached, since importing it would take a quarter of a start."""
 
+    def read() -> Arrays:
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-def tallied_terms(tallies: Sequence[Mapping[str, int]]) -> csr_array:
-    return csr_array(_TERMS.transform(tallies) if tallies else (0, TERM_BUCKETS), dtype=np.float32)
+        return {"words": np.array(sorted(ENGLISH_STOP_WORDS))}
 
-
-def letter_counts(texts: Sequence[str]) -> csr_array:
-    """Runs of two to five letters, which survive typos."""
-    return _counts(_LETTERS, texts)
-
-
-def phrase_counts(texts: Sequence[str]) -> csr_array:
-    """Words and pairs of words, the small ones too: "how do I" against "please do"."""
-    return _counts(_PHRASES, texts)
-
-
-def rarity(counts: csr_array) -> Vectors:
-    """The inverse document frequency of each column."""
-    found_in = np.bincount(counts.indices, minlength=counts.shape[1])
-    idf: Vectors = (np.log((1 + counts.shape[0]) / (1 + found_in)) + 1).astype(np.float32)
-    return idf
-
-
-def weighted(counts: csr_array, idf: Vectors) -> csr_array:
-    """TF-IDF rows of unit length."""
-    values = (1 + np.log(counts.data)) * idf[counts.indices]
-    row_of = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
-    lengths = np.sqrt(np.bincount(row_of, values * values, counts.shape[0])).astype(np.float32)
-    return csr_array((values / lengths[row_of], counts.indices, counts.indptr), shape=counts.shape)
-
-
-def _counts(hasher: HashingVectorizer, texts: Sequence[str]) -> csr_array:
-    clipped = [text[:_NGRAM_TEXT_LENGTH] for text in texts]
-    return csr_array(hasher.transform(clipped) if clipped else (0, NGRAM_BUCKETS), dtype=np.float32)
+    return frozenset(cached("stop-words", version("scikit-learn"), read)["words"].tolist())

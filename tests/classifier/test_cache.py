@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from tierone.models.local import head
-from tierone.models.local.head import Features, Head, best
+from scripts.fit_models import fit_all
+from tierone.models.local.head import Head, best
+from tierone.models.text import cache as caching
 
 TEXTS = ["the sky is blue", "grass is green", "a red rose", "two plus two", "seven times six", "half of ten"]
 TARGETS = {"kind:colour": np.repeat([1.0, 0.0], 3), "kind:sum": np.repeat([0.0, 1.0], 3)}
@@ -10,12 +11,12 @@ TARGETS = {"kind:colour": np.repeat([1.0, 0.0], 3), "kind:sum": np.repeat([0.0, 
 
 @pytest.fixture(autouse=True)
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(head, "user_cache_path", lambda name: tmp_path / name)
+    monkeypatch.setattr(caching, "user_cache_path", lambda name: tmp_path / name)
     return tmp_path / "tierone"
 
 
 def chances(embedder, texts=TEXTS):
-    return Head("kinds", embedder, Features.packaged("kinds", embedder, texts), TARGETS).chances(["a blue rose"])[0]
+    return Head("kinds", embedder, texts, TARGETS).chances(["a blue rose"])[0]
 
 
 def test_a_second_start_reads_the_cache_and_says_the_same(embedder, cache):
@@ -41,3 +42,8 @@ def test_a_cache_file_that_was_cut_short_is_made_again(embedder, cache, kept):
 def test_a_cache_that_cannot_be_written_does_no_harm(embedder, cache):
     cache.write_text("a file where the folder should be")
     assert best(chances(embedder), "kind")[0] == "colour"
+
+
+def test_the_shipped_models_fit_the_examples(embedder, cache):
+    fit_all(embedder)
+    assert not list(cache.glob(f"*-{embedder.fingerprint}.npz")), "Run scripts/fit_models.py."
