@@ -32,11 +32,10 @@ FIXED = {f"fixed {threshold}": threshold for threshold in (2, 3, 4)}
 LEARNED = {
     "earliest_return": Rules(threshold_rule="earliest_return"),
     "return_rate": Rules(),
-    # Where a return costs two hand-offs, holding stops paying when a third come back.
-    "return_rate at 0.33": Rules(holding_fails_from=0.33),
+    "return_rate, return_cost 2": Rules(return_cost=2),
 }
 POLICIES = [*FIXED, *LEARNED]
-RETURN_COSTS = (1, 2)
+RETURN_COSTS = {1: "return_rate", 2: "return_rate, return_cost 2"}
 TARGET = 1.1
 
 
@@ -144,7 +143,7 @@ def measure(runs: int = 10) -> dict:
     return {
         "simulated": True,
         "runs": runs,
-        "meets_target": {name: cost["all"]["return_rate"] <= TARGET for name, cost in costs.items()},
+        "meets_target": {cost: costs[f"return costs {cost}"]["all"][rule] <= TARGET for cost, rule in RETURN_COSTS.items()},
         "relative_cost": costs,
         "daily_threshold": {name: [round(fmean(day), 2) for day in days] for name, days in daily.items()},
     }

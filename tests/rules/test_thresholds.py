@@ -157,6 +157,19 @@ def test_in_the_simulation_return_rate_beats_the_others_and_follows_a_change():
     figures = simulation.measure(runs=1)
     for cost in figures["relative_cost"].values():
         assert cost["all"]["return_rate"] < min(cost["all"][other] for other in [*simulation.FIXED, "earliest_return"])
-    assert figures["meets_target"]["return costs 1"]
+    assert figures["meets_target"] == {1: True, 2: True}
     changing = figures["daily_threshold"][simulation.CHANGING]
     assert (max(changing[:180]), min(changing[:180]), min(changing[180:])) == (4, 3, 2)
+
+
+def test_a_dearer_return_hands_over_sooner_unless_the_bar_itself_is_set():
+    log = [back(45), solved(55)]
+    assert (Rules().holding_fails_from, Rules().holding_works_to) == (0.5, 0.2)
+    assert return_rate(log, Rules())[0] == 3
+    assert return_rate(log, Rules(return_cost=2))[0] == 2
+    assert return_rate(log, Rules(return_cost=2, holding_fails_from=0.5))[0] == 3
+
+
+def test_holding_never_works_at_a_share_that_does_not_pay():
+    log = [back(12), solved(88)]
+    assert (return_rate(log, Rules())[0], return_rate(log, Rules(return_cost=9))[0]) == (4, 3)
