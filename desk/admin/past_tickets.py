@@ -34,7 +34,7 @@ from tierone.stores.knowledge import sources
 from tierone.stores.learning import lessons, reviews
 from tierone.stores.sql import shared
 from tierone.stores.sql.database import Transaction
-from tierone.stores.sql.tables import TicketRow
+from tierone.stores.sql.tables import IssueRow, TicketRow
 
 # The latest tickets go through the learner, which takes its time over each. Older ones teach only by their labels.
 _STUDIED = 2_000
@@ -81,10 +81,13 @@ class Past:
             drafts = hindcast(engine.library, engine.sections, cases, engine.settings, learned=False)
             drawn = self._drawn(cases, drafts)
             for start in range(0, len(new), _BATCH):
-                batch = [(ticket, self._issue(ticket)) for ticket in new[start : start + _BATCH]]
+                batch, studied = new[start : start + _BATCH], start + _BATCH > len(new) - _STUDIED
+                opened = self._issues(batch, studied=studied)
                 with self._db.write() as session:
-                    for place, (ticket, issue) in enumerate(batch, start):
-                        row = self._store(session, ticket, issue, studied=place >= len(new) - _STUDIED)
+                    # The rows that others refer to come first, so that the rest can be inserted together.
+                    saved = [_save_issue(session, *one, studied=studied) for one in zip(batch, opened, strict=True)]
+                    rows = [self._store(session, *one) for one in zip(batch, opened, saved, strict=True)]
+                    for row, issue in zip(rows, opened, strict=True):
                         if issue.id in drafts:
                             self._keep_draft(session, row, issue, drafts[issue.id], drawn.get(issue.id))
                 report_progress("Storing tickets", start + len(batch), len(new))
@@ -156,21 +159,21 @@ class Past:
             if ticket.created_at > session.now:
                 raise Refused(f"{ticket.place}: created_at is in the future ({ticket.created_at:%Y-%m-%d %H:%M})")
 
-    def _issue(self, ticket: PastTicket) -> Issue:
-        rules, at = self._engine.settings, ticket.created_at
-        category = category_named(ticket.category, rules) or self._engine.classifier.read(ticket.text).intent.category
-        opened = Issue(id=_issue_id(ticket), category=category, opened_at=at, last_at=at)
-        return with_message(opened, ticket.text, Intent(category=category, confidence=1), ticket.channel, at, rules)
+    def _issues(self, batch: Sequence[PastTicket], *, studied: bool) -> list[Issue]:
+        """An old ticket's category only serves reports, so its opening is enough to tell it."""
+        rules, classifier, found = self._engine.settings, self._engine.classifier, []
+        for ticket, rough in zip(batch, classifier.rough_categories([one.text for one in batch]), strict=True):
+            category, at = category_named(ticket.category, rules), ticket.created_at
+            category = category or (classifier.read(ticket.text).intent.category if studied else rough)
+            opened = Issue(id=_issue_id(ticket), category=category, opened_at=at, last_at=at)
+            intent = Intent(category=category, confidence=1)
+            found.append(with_message(opened, ticket.text, intent, ticket.channel, at, rules))
+        return found
 
-    def _store(self, session: Transaction, ticket: PastTicket, issue: Issue, *, studied: bool) -> TicketRow:
+    def _store(self, session: Transaction, ticket: PastTicket, issue: Issue, saved: IssueRow) -> TicketRow:
         team = self._engine.settings.all_categories[issue.category].team
-        at, channel = ticket.created_at, ticket.channel
-        # One with no address is a conversation of its own, which is nobody's.
-        customer = customers.ensure(session, ticket.email or "", at, None if ticket.email else issue.id)
-        customer.mail_name = customer.mail_name if ticket.email else "No address"
-        owner, saved = customer.id, issues.save(session, customer.id, issue.resolved("staff", at))
-        saved.imported, saved.lessons_due = True, int(studied)
-        if not studied and ticket.source_ids is not None:
+        owner, at, channel = saved.customer_id, ticket.created_at, ticket.channel
+        if not saved.lessons_due and ticket.source_ids is not None:
             lessons.add_examples(session, saved, _examples(issue.question, ticket))
         messages.add(session, owner, "customer", ticket.text, channel, sent_at=at, issue_id=issue.id)
         if ticket.response:
@@ -182,6 +185,15 @@ class Past:
         tickets.move(row, "resolved")
         session.add(row)
         return row
+
+
+def _save_issue(session: Transaction, ticket: PastTicket, issue: Issue, *, studied: bool) -> IssueRow:
+    # One with no address is a conversation of its own, which is nobody's.
+    customer = customers.ensure(session, ticket.email or "", ticket.created_at, None if ticket.email else issue.id)
+    customer.mail_name = customer.mail_name if ticket.email else "No address"
+    saved = issues.save(session, customer.id, issue.resolved("staff", ticket.created_at))
+    saved.imported, saved.lessons_due = True, int(studied)
+    return saved
 
 
 def _issue_id(ticket: PastTicket) -> str:
