@@ -15,7 +15,10 @@ _PARSER = MarkdownIt("zero", {"breaks": True}).enable(
 )
 _PARSER.validateLink = lambda url: bool(re.match("(?i)https?://", url))  # type: ignore[method-assign]
 _MARKUP = re.compile(r"[\\`*_\[\]<>~]")
-_BARE_LINK = re.compile(r"""(`+).*?\1|\]\([^)\s]*\)|<http[^>\s]*>|(https?://[^\s<>"]*[^\s<>".,;:!?)\]'*])""", re.S)
+_BARE_LINK = re.compile(
+    r"""(?<!`)(`++).*?(?<!`)\1(?!`)|\]\([^)\s]{0,2000}+\)|<http[^<>\s]*>|(https?://[^\s<>"]*[^\s<>".,;:!?)\]'*])""",
+    re.S,
+)
 
 
 def customer_html(text: str) -> str:

@@ -11,7 +11,7 @@ LONGEST_SECTION = 3_000
 # A list is for looking things up when it is this long, or has this many entries and is not short.
 _LONG_LIST, _MANY_ENTRIES, _SHORT_LIST = 2_000, 15, 1_000
 _LONGEST_INTRODUCTION = 300
-_STEPS = re.compile(r"(?m)^\s*2\. ")
+_STEPS = re.compile(r"(?m)^[^\S\n]*2\. ")
 _CAVEAT = re.compile(r"(?i)(?:note|warning|caution|important|danger|tip|info)s?\b[^\n.]{0,20}[:!]")
 
 

@@ -1,6 +1,7 @@
 """Help desks' exports are known by their shape."""
 
 import json
+import re
 
 import pytest
 
@@ -9,6 +10,7 @@ from tests.files.exports import ANSWER, QUESTION
 from tierone.channels.past_tickets import read_past
 from tierone.domain.errors import Refused
 from tierone.knowledge.ingest.exports import records
+from tierone.knowledge.ingest.limits import MAX_TAGS
 
 FILES = {
     "zendesk.json": exports.zendesk(),
@@ -46,6 +48,26 @@ def test_a_large_one_is_read_a_ticket_at_a_time(read, monkeypatch, name):
     assert read(name, FILES[name], "utf-8-sig") == EXPECTED
 
 
+@pytest.mark.parametrize("name", ["zendesk.ndjson", "freshdesk.json", "help-scout.json"])
+def test_whole_numbers_may_have_a_point(read, name):
+    assert read(name, re.sub(r'(": -?\d+)(?=[,}\n])', r"\1.0", FILES[name])) == EXPECTED
+
+
+def test_no_break_spaces_are_spaces(read):
+    assert read("a.csv", FILES["messages.csv"].replace("you deliver", "you\xa0deliver")) == EXPECTED
+
+
+def test_a_ticket_with_a_huge_message_is_named_and_passed_over(tmp_path):
+    tickets = [
+        {"id": number, "mailboxId": 1, "createdAt": "2026-01-02", "threads": [{"type": "customer", "body": body}]}
+        for number, body in enumerate(["<p>Why?" * (MAX_TAGS + 1), "<p>How?"], 1)
+    ]
+    (tmp_path / "a.json").write_text(json.dumps(tickets))
+    notes = []
+    assert [one.text for one in read_past(tmp_path / "a.json", {}, None, notes.append)] == ["How?"]
+    assert "ticket 1, for one of its messages: it has over the limit" in notes[0]
+
+
 JIRA = """Summary,Issue key,Resolution,Reporter,Created,Description,Comment,Comment
 A,S-1,Done,kim@example.com,2026-03-02,Why?,x;y;Which?,x;y;So."""
 
@@ -69,6 +91,8 @@ A,S-1,Done,kim@example.com,2026-03-02,Why?,x;y;Which?,x;y;So."""
         ("a.json", json.dumps([{"id": "1", "type": "conversation", "source": {}}]), {}, "fetched one by one"),
         ("a.json", json.dumps([{"id": 1, "mailboxId": 1, "threads": 2}]), {}, "embed=threads"),
         ("a.json", exports.freshdesk()[:-40], {}, "not whole JSON"),
+        ("a.json", "", {}, "empty or cut off"),
+        ("a.json", '[{"id": 1, "score": NaN}]', {}, "invalid char.*near.*NaN"),
         ("a.json", "[" * 500, {}, "nested more than 100"),
         (
             "a.json",

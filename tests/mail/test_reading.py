@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.helpers import ANN
 from tests.mail.helpers import EASY, OUR_SERVER, SUPPORT, bounce, mail, nested
-from tierone.channels.mail.parsing.body_text import MAX_HTML_DEPTH
+from tierone.channels.mail.parsing.body_text import MAX_HTML_ATTRIBUTES, MAX_HTML_DEPTH, MAX_HTML_TAGS
 from tierone.channels.mail.parsing.letters import attachment, read_letter
 from tierone.channels.mail.parsing.mime import MAX_DEPTH, MAX_LINES, MAX_PARTS
 from tierone.channels.mail.parsing.quotes import new_words
@@ -117,6 +117,11 @@ def test_any_charset(label, codec, text):
     assert read(with_body(f"text/plain; charset={label}", body, "Content-Transfer-Encoding: base64\n")).words == text
 
 
+def test_a_list_in_html_keeps_its_numbers():
+    body = b"<ol><li>Open it.<ul><li>Gently.</ul><li>Charge it.</ol>"
+    assert read(with_body("text/html", body)).words == "1. Open it.\n+ Gently.\n2. Charge it."
+
+
 def test_flowed_lines_are_joined():
     body = b"My pen has \nstopped.\n> Try a new \n> cable.\n-- \nAnn"
     assert read(with_body("text/plain; format=flowed", body)).words == "My pen has stopped."
@@ -183,6 +188,11 @@ def test_subjects_are_decoded(subject):
         (with_body("multipart/mixed; boundary=b", b"--b\n\nx\n" * MAX_PARTS), "refused"),
         (with_body("text/html", b"<div>" * (MAX_HTML_DEPTH - 2) + b"Hi"), None),
         (with_body("text/html", b"<div>" * 5_000 + b"Hi"), "refused"),
+        (with_body("text/html", b"<p>Hi" * MAX_HTML_TAGS), "refused"),
+        (
+            with_body("text/html", b"<p %b>Hi" % b" ".join(b"a%d" % n for n in range(MAX_HTML_ATTRIBUTES + 1))),
+            "refused",
+        ),
         (with_body("text/plain", b"\n" * MAX_LINES), "refused"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -54,7 +54,7 @@ _TEXT_PROPS = re.compile(
     r"""\b(label|title|heading|summary|question|caption|description|text|answer|message|content|plan|tier|version)"""
     r"""=(?:\{ ?)?(?:"([^"]*)"|'([^']*)'|`([^`]*)`)"""
 )
-_TAB_VALUES = re.compile(r"""\{\s*(?=[^{}]*label: ?["']([^"']+))[^{}]*value: ?["']([^"']+)[^{}]*\}""")
+_TAB_VALUES = re.compile(r"""\{(?=[^{}]{0,500}+\})(?=[^{}]*label: ?["']([^"']+))[^{}]*value: ?["']([^"']+)[^{}]*\}""")
 _SHORTCODE = re.compile(rf"^([ \t]*)({_MARK})[ \t]*$", re.M)
 _LABEL = re.compile(r"""\b(?:label|title|summary|question|caption)=(?:"([^"]*)"|'([^']*)')""")
 _PICTURE = re.compile("Im(?:a)?ge?|Icon|Video|Screenshot|Figure|Embed|YouTube|Player")

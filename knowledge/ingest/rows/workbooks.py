@@ -18,6 +18,8 @@ Cells = Sequence[Any]
 _MAX_CELLS = 20_000_000
 # A sheet may span this many cells whatever it holds, or else so many for each one that is filled.
 _SMALL_SHEET, _SPARSEST = 1_000_000, 50
+# These stay even if empty: Calamine miscounts where rows above an OpenDocument table are repeated no times.
+_TOP_ROWS = 32
 _LAST_ROW, _LAST_COLUMN = 2**24, 2**14
 
 _EXCEL_TAG = re.compile(rb"<(?:\w+:)?(row|c)(?=[\s/>])[^<>]*>")
@@ -39,7 +41,7 @@ class _Tag(NamedTuple):
 
 @dataclass(frozen=True)
 class _Used:
-    """The rows and columns that any sheet fills, in order and counted from 0."""
+    """The rows and columns that are kept, in order and counted from 0."""
 
     rows: list[int]
     columns: list[int]
@@ -69,7 +71,7 @@ def _without_gaps(file: BytesIO) -> tuple[BytesIO, _Used | None]:
 
 def _survey(parts: dict[str, bytes]) -> tuple[_Used, bool]:
     """Also tells whether the sheets can be read as they are."""
-    rows, columns, filled, covered = set[int](), set[int](), 0, 0
+    rows, columns, filled, covered = set(range(_TOP_ROWS)), set[int](), 0, 0
     corners: dict[tuple[str, int], tuple[int, int]] = {}
     cells = ((name, tag) for name, xml in parts.items() for tag in _tags(name, xml) if tag.is_filled)
     for name, tag in cells:
