@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-NAMES = ["turn", "crowd", "scale", "endurance", "refit"]
+NAMES = ["turn", "start", "crowd", "scale", "endurance", "refit"]
 
 
 @click.command()

@@ -20,7 +20,7 @@ from sqlalchemy import func, select
 
 from tierone import Desk
 from tierone.desk.demo.history import make_history
-from tierone.desk.demo.sample_company import sample_settings
+from tierone.desk.demo.sample_company import load_sample, sample_settings
 from tierone.domain.records.views import QueueFilter, Search
 from tierone.server.app import create_app
 from tierone.stores.sql import shared
@@ -113,6 +113,8 @@ def _milliseconds(client: TestClient, address: str) -> float:
 def measure(issues: int = 100_000) -> dict:
     with tempfile.TemporaryDirectory() as home:
         settings = sample_settings(Path(home)).without_remote_model()
+        with Desk(settings) as desk:
+            load_sample(desk)
         make_history(settings)
         with Desk(settings) as desk, TestClient(create_app(desk)) as client:
             multiply(desk, issues)

@@ -143,7 +143,9 @@ def measure(runs: int = 10) -> dict:
     return {
         "simulated": True,
         "runs": runs,
-        "meets_target": {cost: costs[f"return costs {cost}"]["all"][rule] <= TARGET for cost, rule in RETURN_COSTS.items()},
+        "meets_target": {
+            cost: costs[f"return costs {cost}"]["all"][rule] <= TARGET for cost, rule in RETURN_COSTS.items()
+        },
         "relative_cost": costs,
         "daily_threshold": {name: [round(fmean(day), 2) for day in days] for name, days in daily.items()},
     }

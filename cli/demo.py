@@ -25,10 +25,10 @@ def demo(host: str, port: int) -> None:
     It runs in a temporary folder, and touches neither your data nor your mailbox.
     """
     from tierone.cli.output import out, showing_progress
+    from tierone.cli.reach import own_desk
     from tierone.cli.settings import read_settings
-    from tierone.desk.demo.history import make_history
-    from tierone.desk.demo.sample_company import ACTIONS, sample_settings
-    from tierone.desk.demo.shop import serving_tools, shop
+    from tierone.desk.demo.history import make_history, read_script
+    from tierone.desk.demo.sample_company import ACTIONS, load_sample, sample_settings
     from tierone.server.run import listen
 
     # A wrong setting or a taken port is named before the wait, not after it.
@@ -37,8 +37,16 @@ def demo(host: str, port: int) -> None:
     out.print("Setting up Quillfeather, a made-up maker of writing tablets.")
     with tempfile.TemporaryDirectory(prefix="tierone-demo-") as home:
         settings = sample_settings(Path(home))
+        with own_desk(settings) as desk:
+            with showing_progress():
+                load_sample(desk)
+            _play(desk, read_script().live[0])
+        out.print()
         with showing_progress():
             make_history(settings)
+        # The MCP libraries are slow to import, and the first answer need not wait for them.
+        from tierone.desk.demo.shop import serving_tools, shop
+
         with serving_tools(shop()) as tools_url:
             settings = settings.model_copy(update={"tools_url": tools_url, "actions": ACTIONS})
             serving.serve_desk(settings, host, port, _welcome, logging.WARNING)
@@ -51,7 +59,7 @@ def _welcome(desk: "Desk", url: str) -> None:
     from tierone.desk.demo.sample_company import SAMPLE
 
     inbox.receive(desk, (SAMPLE / "absence.eml").read_bytes())
-    for story in read_script().live:
+    for story in read_script().live[1:]:
         _play(desk, story)
     admin = next(member for member in desk.staff.all() if member.role == "admin")
     out.print("\nOpen the console, signed in. It links to the chat. Ctrl+C ends the demo and deletes its data.")

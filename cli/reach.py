@@ -11,14 +11,14 @@ from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
 from tierone.channels.registry import senders
+from tierone.cli import startup
 from tierone.cli.output import showing_progress
 from tierone.cli.settings import read_settings
 from tierone.desk.desk import Desk
-from tierone.desk.runtime.commands import bound, server_of
+from tierone.desk.runtime.commands import CONTROL_PATH, bound, server_of
 from tierone.domain.errors import FolderInUse, TieroneError, Unavailable
 from tierone.domain.progress import report_progress
 from tierone.domain.settings.settings import Settings
-from tierone.server import control
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -38,6 +38,7 @@ def call(
     with showing_progress():
         for _ in _tries(_WAIT_SECONDS):
             with suppress(FolderInUse), Desk(settings, senders=senders) as desk:
+                startup.started()
                 return result.validate_python(bound(desk, method.__qualname__)(*args, **kwargs))
             with suppress(_NoServer):
                 return result.validate_python(
@@ -57,6 +58,7 @@ def own_desk(settings: Settings, wait_seconds: float = 15) -> Iterator[Desk]:
     else:
         desk = Desk(settings, senders=senders)
     with desk:
+        startup.started()
         yield desk
 
 
@@ -74,7 +76,7 @@ def _in_server(settings: Settings, request: dict[str, object]) -> object:
     headers, body = {"Authorization": f"Bearer {token}"}, to_jsonable_python(request)
     try:
         with httpx.stream(
-            "POST", url + control.PATH, json=body, headers=headers, timeout=None, trust_env=False
+            "POST", url + CONTROL_PATH, json=body, headers=headers, timeout=None, trust_env=False
         ) as response:
             if response.status_code == 401:
                 raise _NoServer

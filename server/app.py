@@ -8,6 +8,7 @@ from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
 
 from tierone.desk.desk import Desk
+from tierone.desk.runtime.commands import CONTROL_PATH
 from tierone.server import chat, control, health, reference
 from tierone.server.api import (
     actions,
@@ -58,7 +59,7 @@ def create_app(desk: Desk) -> FastAPI:
     _add_console(app)
     add_refusals(app)
     add_error_pages(app)
-    app.add_middleware(BodyLimit, exempt=[control.PATH, *UNLIMITED])
+    app.add_middleware(BodyLimit, exempt=[CONTROL_PATH, *UNLIMITED])
     app.add_middleware(AccessLog, seconds=state.request_seconds)
     return app
 

@@ -18,11 +18,9 @@ from pydantic import validate_call
 from pydantic_core import to_jsonable_python
 
 from tierone.desk.desk import Desk
-from tierone.desk.runtime.commands import COMMANDS, bound
+from tierone.desk.runtime.commands import COMMANDS, CONTROL_PATH, bound
 from tierone.domain.errors import TieroneError
 from tierone.domain.progress import watching
-
-PATH = "/control"
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +28,7 @@ log = logging.getLogger(__name__)
 def control_router(desk: Desk, token: str) -> APIRouter:
     router = APIRouter(include_in_schema=False)
 
-    @router.post(PATH)
+    @router.post(CONTROL_PATH)
     async def run_command(request: Request) -> StreamingResponse:
         if not secrets.compare_digest(request.headers.get("authorization", "").encode(), f"Bearer {token}".encode()):
             raise HTTPException(401, "This route is for Tierone's own commands.")

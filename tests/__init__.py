@@ -1,0 +1,3 @@
+from tierone.cli.startup import defer_validators
+
+defer_validators()  # As the command does.

@@ -10,7 +10,7 @@ from sched import scheduler
 import yaml
 from pydantic import BaseModel
 
-from tierone.desk.demo.sample_company import SAMPLE, load_sample
+from tierone.desk.demo.sample_company import SAMPLE
 from tierone.desk.desk import Desk
 from tierone.domain.conversation.inquiry import Channel, Inquiry, Interaction, Reply
 from tierone.domain.learning.teaching import Approval, Feedback, Judgement
@@ -73,10 +73,9 @@ def read_script() -> Script:
 
 
 def make_history(settings: Settings) -> None:
-    """On the local models, so that it costs nothing even where a remote model is set."""
+    """For a folder that has the sample. It runs on the local models, and so costs nothing."""
     player = _Player(read_script())
     with Desk(settings.without_remote_model(), clock=player.clock) as desk:
-        load_sample(desk)
         player.play(desk)
 
 

@@ -8,6 +8,7 @@ from tierone.stores.folder import DataFolder
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
+CONTROL_PATH = "/control"
 COMMANDS: dict[str, Callable[..., Any]] = {}
 
 

@@ -13,7 +13,7 @@ from tierone.domain.learning.teaching import Removal
 from tierone.domain.policy.hand_off_note import clip
 from tierone.knowledge.search.library import Library
 from tierone.models.local.head import read_examples
-from tierone.models.support.claims import ClaimReader
+from tierone.models.support.claims import claim_reader
 from tierone.models.text.embedder import Embedder, Vectors
 from tierone.models.text.ngrams import term_counts
 from tierone.models.text.words import is_negative, sentences, terms
@@ -44,7 +44,7 @@ def cleaned(response: str, personal: Collection[str], signature: str, library: L
     embedder, (body, removed) = library.index.embedder, without_frame(response, signature)
     known = Known(personal, partial(_is_common, library), partial(_is_name, embedder), _everyday_words())
     lines = [sentences_of(line) for line in body.split("\n")]
-    kinds = ClaimReader(embedder).kinds(
+    kinds = claim_reader(embedder).kinds(
         [one.strip() for line in lines for one in line if one.strip()][:_MOST_SENTENCES]
     )
     kept = []

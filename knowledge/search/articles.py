@@ -29,6 +29,7 @@ class Article:
         self.terms = [
             frozenset(terms(readable(" ".join([source.title, *one.headings, one.text])))) for one in self.sections
         ]
+        self.all_terms = frozenset().union(*self.terms)
 
     @cached_property
     def runs(self) -> list[set[tuple[str, ...]]]:

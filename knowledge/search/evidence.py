@@ -49,7 +49,7 @@ def evidence_of(article: Article, whole: Wording, focus: Wording, embedder: Embe
     steps = np.array([section.has_steps for section in sections])
     opens = (np.arange(len(sections)) == 0) * (len(sections) > 1)
     title, how_to = float(article.title_vector @ focus.vector), bool(_HOW_TO.search(focus.text))
-
+    words = article.share_of(focus.weights)
     return {
         "source": ones * np.log(whole.relevance(article.source.id) + _UNSEEN_RELEVANCE),
         "source_by_focus": ones * np.log(focus.relevance(article.source.id) + _UNSEEN_RELEVANCE),
@@ -58,9 +58,9 @@ def evidence_of(article: Article, whole: Wording, focus: Wording, embedder: Embe
         "heading": article.heading_vectors @ focus.vector,
         "title": ones * title,
         "words": article.share_of(whole.weights),
-        "words_by_focus": article.share_of(focus.weights),
-        "words_in_article": ones * _share(focus.weights, frozenset().union(*article.terms)),
-        "missing_words": np.log1p((1 - article.share_of(focus.weights)).clip(0) * len(focus.weights)),
+        "words_by_focus": words,
+        "words_in_article": ones * _share(focus.weights, article.all_terms),
+        "missing_words": np.log1p((1 - words).clip(0) * len(focus.weights)),
         "steps": ones * steps,
         "steps_asked_for": ones * steps * how_to,
         "introduction": ones * opens * ~steps,
@@ -79,16 +79,20 @@ def evidence_of(article: Article, whole: Wording, focus: Wording, embedder: Embe
 
 def _has_heading(article: Article, question: str) -> list[float]:
     """Says which section is headed by this very question, or by what a plain "how do I" asks for."""
-    asked, task = words_of(question), (_task(question) if _HOW_DO_I.match(question) else []) or None
+    asked, task = words_of(question), _task(question) if _HOW_DO_I.match(question) else []
     # An article's title is no heading of its introduction.
     named = [bool(one.headings) or len(article.sections) == 1 for one in article.sections]
     same = [
-        is_named * (1.0 if len(asked) > 2 and words_of(heading) == asked else _SAME_TASK * (_task(heading) == task))
+        is_named * (1.0 if len(asked) > 2 and words_of(heading) == asked else _SAME_TASK * _is_task(heading, task))
         for heading, is_named in zip(article.headings, named, strict=True)
     ]
     first = int(np.argmax(same))
     is_clear = np.count_nonzero(same) == 1 or article.headings[first].endswith("?")
     return [value * (is_clear and place == first) for place, value in enumerate(same)]
+
+
+def _is_task(heading: str, task: list[str]) -> bool:
+    return bool(task) and _task(heading) == task
 
 
 def _task(text: str) -> list[str]:
@@ -98,6 +102,8 @@ def _task(text: str) -> list[str]:
 
 def _is_named_row(article: Article, asked: Collection[str]) -> list[bool]:
     """Says which row has the most words of the question that no other section of its article has."""
+    if not any(section.is_row for section in article.sections):
+        return [False] * len(article.sections)
     own = [term for term in asked if sum(term in held for held in article.terms) == 1]
     counts = [
         section.is_row * len(held.intersection(own))

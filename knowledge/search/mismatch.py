@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from tierone.knowledge.search.vocabulary import Vocabulary
 from tierone.models.text.words import is_negative, names_in, terms, words_of
@@ -22,6 +23,8 @@ OPPOSITES = [
     ),
 ]
 """What does a thing and what undoes it. Pairs that differ by a prefix, such as lock and unlock, need no entry."""
+_REMEMBERED = 2_048
+"""A question is compared with a dozen sections, and the same sections come up again and again."""
 _PREFIX = re.compile(r"(?:un|dis|de)(?=[a-z]{3})")
 _ONE = re.compile(r"\b(?:one|single|specific|particular|individual) (\w{3,})")
 _OUTSIDE = re.compile(r"(?i)\b(?:outside(?: of)?|other than|except|not in) (?:the )?(\w+)")
@@ -56,13 +59,14 @@ def twins(question: str, labels: Sequence[str], vocabulary: Vocabulary) -> list[
 
 
 def _other_code(question: str, whole: str) -> str | None:
-    held = _codes(whole)
-    for series, number in _codes(question) - held:
-        if any(series == other for other, _ in held) and not re.search(rf"(?<![\w-]){number}\b", whole):
+    for series, number in _codes(question):
+        is_other = (series, number) not in (held := _codes(whole)) and any(series == other for other, _ in held)
+        if is_other and not re.search(rf"(?<![\w-]){number}\b", whole):
             return f"It names other codes than {series.upper()} {number}."
     return None
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _codes(text: str) -> set[tuple[str, str]]:
     return {((letters or word).lower(), number) for letters, word, number in _CODE.findall(text)}
 
@@ -88,15 +92,13 @@ def _lacks_all(text: str, words: Collection[str]) -> bool:
 
 def _opposite(question: str, label: str, whole: str) -> str | None:
     """The section is headed by one side of a pair, and nowhere has the side that was asked about."""
-    for pair in OPPOSITES:
-        for asked, other in (pair, pair[::-1]):
-            is_one_sided = re.search(asked, question) and not re.search(other, question)
-            if is_one_sided and re.search(other, label) and not _asks_why(question) and not re.search(asked, whole):
-                return "It does the opposite."
-    said, headed, held = (set(terms(text)) for text in (question, label, whole))
-    for word in said - held:
-        if any(word == _PREFIX.sub("", one, 1) or one == _PREFIX.sub("", word, 1) for one in headed - said):
+    for asked, other in _sides_asked(question):
+        if re.search(other, label) and not re.search(asked, whole):
             return "It does the opposite."
+    said, headed, held = map(_stems, (question, label, whole))
+    lacking, unasked = said - held, headed - said
+    if lacking & {_PREFIX.sub("", one, 1) for one in unasked} or unasked & {_PREFIX.sub("", one, 1) for one in lacking}:
+        return "It does the opposite."
     for thing in _ONE.findall(question):
         if re.search(rf"\ball (?:\w+ )?{thing}", label) and not _ONE.search(whole):
             return f"It is about all of them, not one {thing}."
@@ -104,6 +106,18 @@ def _opposite(question: str, label: str, whole: str) -> str | None:
         if re.search(rf"\b(?:within|inside|in) (?:the )?{place}\b", whole) and not _OUTSIDE.search(whole):
             return f"It is about {place.upper() if len(place) < 4 else place} only."
     return None
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _sides_asked(question: str) -> list[tuple[str, str]]:
+    """The pairs of which it names just one side, with that side first."""
+    sides = [] if _asks_why(question) else [side for pair in OPPOSITES for side in (pair, pair[::-1])]
+    return [(asked, other) for asked, other in sides if re.search(asked, question) and not re.search(other, question)]
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
 
 
 def _asks_why(question: str) -> bool:

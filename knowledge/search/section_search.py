@@ -21,7 +21,7 @@ from tierone.knowledge.search.mismatch import mismatch, twins
 from tierone.models.text.embedder import Vectors
 from tierone.models.text.ngrams import tallied_terms, term_counts
 from tierone.models.text.reranker import CrossEncoder
-from tierone.models.text.words import runs_of, sentences, terms
+from tierone.models.text.words import sentences, terms
 
 RANKED = 12
 _SOURCES, _SOURCES_BY_FOCUS, _SCORED_SOURCES = 8, 5, 20
@@ -69,7 +69,7 @@ class SectionSearch:
             section = article.sections[number]
             if article.ids[number] in query.without or (number and not section.is_row and section.is_only_links):
                 continue
-            text = runs_of(readable(section.text))
+            text = article.runs[number]
             if not section.is_row and _is_copy(text, runs):
                 continue
             passage = article.passage(number, whole.relevance(article.source.id))

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from tierone.domain.policy.hand_off_note import clip
-from tierone.models.support.claims import CLAIMS, ClaimReader
+from tierone.models.support.claims import CLAIMS, claim_reader
 from tierone.models.support.conditions import dropped_condition, is_sweeping
 from tierone.models.support.evidence import Evidence, Sentence
 from tierone.models.support.inference import infer
@@ -45,7 +45,7 @@ class Support:
 class SupportCheck:
     def __init__(self, embedder: Embedder, min_support: float, entailment: EntailmentModel | None) -> None:
         self._embed, self._min_support, self._entailment = embedder.embed, min_support, entailment
-        self._claims = ClaimReader(embedder)
+        self._claims = claim_reader(embedder)
 
     def __call__(
         self, draft: str, sources: str, language: str = "en", facts: str = "", sources_language: str = "en"

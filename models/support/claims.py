@@ -1,6 +1,7 @@
 """What a sentence of a draft does: state something, be polite, claim an action or announce a hand-off."""
 
 import re
+from functools import cache
 
 from tierone.models.local.head import Head
 from tierone.models.text.embedder import Embedder
@@ -32,6 +33,9 @@ class ClaimReader:
     def _read(self, texts: list[str]) -> dict[str, str]:
         rows = self._head.chances(texts) if texts else []
         return {text: _kind(text, row) for text, row in zip(texts, rows, strict=True)}
+
+
+claim_reader = cache(ClaimReader)
 
 
 def _kind(text: str, chances: dict[str, float]) -> str:
