@@ -57,6 +57,12 @@ def test_no_break_spaces_are_spaces(read):
     assert read("a.csv", FILES["messages.csv"].replace("you deliver", "you\xa0deliver")) == EXPECTED
 
 
+def test_a_reference_to_a_control_character_is_a_space(read):
+    thread = {"type": "customer", "body": "<p>Order&#1;512&#x1F;&#33;"}
+    [ticket] = read("a.json", json.dumps({"id": 1, "mailboxId": 1, "createdAt": "2026-01-02", "threads": [thread]}))
+    assert ticket[2] == "Order 512 !"
+
+
 def test_a_ticket_with_a_huge_message_is_named_and_passed_over(tmp_path):
     tickets = [
         {"id": number, "mailboxId": 1, "createdAt": "2026-01-02", "threads": [{"type": "customer", "body": body}]}

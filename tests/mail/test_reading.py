@@ -122,6 +122,11 @@ def test_a_list_in_html_keeps_its_numbers():
     assert read(with_body("text/html", body)).words == "1. Open it.\n+ Gently.\n2. Charge it."
 
 
+def test_control_characters_in_html_are_spaces():
+    letter = read(with_body("text/html", b"<td>Order</td>&#1;512<blockquote>Which\x0cone?"))
+    assert (letter.hold, letter.words) == (None, "Order 512")
+
+
 def test_flowed_lines_are_joined():
     body = b"My pen has \nstopped.\n> Try a new \n> cable.\n-- \nAnn"
     assert read(with_body("text/plain; format=flowed", body)).words == "My pen has stopped."

@@ -16,6 +16,8 @@ MAX_HTML_DEPTH, MAX_HTML_TAGS, MAX_HTML_ATTRIBUTES = 400, 50_000, 1_000
 # Characters for private use, which carry a quote's bounds through the layout.
 _OPEN, _CLOSE = "\ue000", "\ue001"
 _INDENT_ONLY = re.compile(r"border: ?(?:medium )?none")
+# The parser lets these into a tree, but refuses to move text that has one.
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _KEPT_STYLE = re.compile(r"display: ?none|white-space: ?pre")
 
 
@@ -77,16 +79,20 @@ def _simplify(element: html.HtmlElement) -> None:
         element.set("style", ";".join(kept))
     # Mail uses tables for layout. Set side by side, their cells would mix their lines.
     if element.tag in ("td", "th"):
-        element.tag, element.tail = "span", f" {element.tail or ''}"
+        element.tag, element.tail = "span", f" {_movable(element.tail)}"
     elif element.tag in ("table", "tr", "blockquote"):
         element.tag = "div"
 
 
 def _put_between(element: html.HtmlElement, first: str, last: str) -> None:
     before, after = html.Element("div"), html.Element("div")
-    before.text, before.tail, after.text, element.text = first, element.text, last, None
+    before.text, before.tail, after.text, element.text = first, _movable(element.text), last, None
     element.insert(0, before)
     element.append(after)
+
+
+def _movable(text: str | None) -> str:
+    return _CONTROL.sub(" ", text or "")
 
 
 def _marked(lines: list[str]) -> list[str]:

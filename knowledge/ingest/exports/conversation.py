@@ -15,6 +15,11 @@ from tierone.knowledge.ingest.rows.past_tickets import channel_named
 from tierone.knowledge.ingest.rows.records import id_in
 
 _QUOTED = "//blockquote | //script | //style | //*[contains(@class, '_quote') or contains(@class, 'signature')]"
+# Also as references, which the parser lets into a tree and then refuses to move.
+_CONTROL = re.compile(
+    r"(?i)[\x00-\x1f\ud800-\udfff\ufffe\uffff]"
+    r"|&#(?:0*(?:[1-9]|1[1-9]|2\d|3[01]|6553[45])(?!\d)|x0*(?:[1-9b-f]|1[\da-f]|fff[ef])(?![\da-f]));?"
+)
 _BLOCKS = ("p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4", "pre")
 # A long thread of mail nests its history far deeper than a page.
 _DEEPEST = 2_000
@@ -84,7 +89,7 @@ def _plain(markup: str) -> str:
     """With each link's address after its words, and without quoted history and signatures."""
     if not re.search("[<&]", markup):
         return markup.strip()
-    one_line = re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", markup)
+    one_line = _CONTROL.sub(" ", markup)
     check_size(one_line, _DEEPEST)
     root = html.document_fromstring(f"<body><div>{one_line}</div></body>")
     for quoted in root.xpath(_QUOTED):
