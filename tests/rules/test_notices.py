@@ -10,8 +10,9 @@ from tierone.domain.policy.wait_times import Wait
 from tierone.domain.settings.voice import Voice
 
 VOICE = Voice()
-# These go with a quoted section, which is only ever sent in English.
-ENGLISH_ONLY = set(TEMPLATES["en"]) - set(TEMPLATES["de"])
+# A quoted section is sent only in English, and only then does the agent ask about an action or run one alone.
+WITH_A_QUOTATION = {"closing", "said_before", "upset", "upset_closing", "trouble", "pleased", "loyal", "other_tickets"}
+ENGLISH_ONLY = {*WITH_A_QUOTATION, "next_try", "which_order", "on_it", "welcome"}
 
 
 def fields(templates):
