@@ -103,6 +103,10 @@ class Classifier:
         )
         return Reading(intent=intent, language=language_of(text) if "other_language" in found else "en")
 
+    def reworded(self, text: str) -> tuple[str, float] | None:
+        """The category of the team's example or correction that this repeats, with a confidence."""
+        return self._team.reworded(self._embedder.embed(plain(text))) if self._team else None
+
     def rough_categories(self, texts: Sequence[str]) -> list[str]:
         """From the opening of each text, which takes a fraction of the time of reading it."""
         openings = [plain(text[:_OPENING]) for text in texts]

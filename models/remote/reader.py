@@ -10,15 +10,17 @@ from tierone.domain.conversation.questions import MOST_QUESTIONS, asks
 from tierone.domain.conversation.turn import Recalled
 from tierone.domain.policy.hand_off_note import clip
 from tierone.domain.settings.rule_settings import Rules
+from tierone.models.local.classifier import Classifier
 from tierone.models.remote.caller import ModelCaller
 from tierone.models.remote.outputs import Classification, classification_into
 from tierone.models.remote.requests import or_local, prompt
 from tierone.models.remote.token_budget import ASIDE, MESSAGE_TO_CLASSIFY, said
-from tierone.models.roles import Reader
 
 
 class RemoteReader:
-    def __init__(self, caller: ModelCaller, local: Reader, rules: Rules, knowledge_language: Callable[[], str]) -> None:
+    def __init__(
+        self, caller: ModelCaller, local: Classifier, rules: Rules, knowledge_language: Callable[[], str]
+    ) -> None:
         self._call, self._local, self._knowledge_language = caller.call, local, knowledge_language
         self._classification = classification_into(tuple(rules.all_categories))
         listing = "\n".join(
@@ -33,6 +35,9 @@ class RemoteReader:
             pending = meanwhile.submit(self._local.classify, turn)
             reading = or_local(turn.meter, lambda: self._classify(turn), pending.result)
         local = pending.result()
+        # Staff's corrections are customers' words, which enter no prompt. So they overrule the model here.
+        if taught := self._local.reworded(reading.translation or turn.message.words):
+            reading.intent.category, reading.intent.confidence = taught[0], round(taught[1], 3)
         if local.language == "en":
             reading.intent.signals = list(dict.fromkeys([*reading.intent.signals, *local.intent.alarms]))
             # Taken for small talk, a question would get no answer and no ticket.

@@ -4,6 +4,7 @@ import pytest
 
 from tests.groq.stand_in import classify, draft, evaluate, note, quoting
 from tests.helpers import ANN, ask_through
+from tierone.domain.records.tickets import Resolution
 
 # The search alone has little faith in any section for this.
 ROUNDABOUT = "What could I get my sister for her birthday if I do not know what she likes?"
@@ -113,3 +114,11 @@ class TestAStoppedDraft:
         ticket = client.get(f"/v1/customers/{ANN}").json()["tickets"][-1]
         assert f'"{self.INVENTED}" ' in ticket["note"]
         assert GOOD not in ticket["note"]
+
+
+def test_staffs_correction_of_a_category_overrules_the_model(desk, groq, ask):
+    groq.expect(*reads(), evaluate(), *reads(), evaluate())
+    ticket = desk.issues.take_over(ask(GIFTS).issue_id, "Sam")
+    desk.queue.resolve(ticket.id, Resolution(category="billing"), "Sam")
+    desk.learn()
+    assert ask("do you sell any gift cards", "bob@example.com").intent.category == "billing"
