@@ -1,6 +1,6 @@
 """Reading the writer's own record. The key is the message's verified customer, never anything in its text."""
 
-from tierone.domain.conversation.account_facts import purchases, standing
+from tierone.domain.conversation.account_facts import needs_record, purchases, standing
 from tierone.domain.conversation.drafts import Facts
 from tierone.domain.conversation.intent import Entity
 from tierone.domain.conversation.turn import Turn
@@ -22,8 +22,12 @@ def read_purchases(turn: Turn, services: Services) -> Facts:
 def _read(turn: Turn, services: Services, *, usually_orders: bool) -> Facts:
     """A wrong category does not hide the fact that was asked for."""
     if not (profile := _profile(turn, services)):
+        asked, confidence = _asked_for(turn, services)
         # A double charge is for staff, and pressing, also where there is no record to check it against.
-        return Facts(double_charge=usually_orders and _asked_for(turn, services)[0] == "double_charge")
+        facts = Facts(double_charge=usually_orders and asked == "double_charge")
+        if not turn.message.verified and needs_record(turn.question.intent, asked, confidence, services.settings):
+            facts.needs_staff = "Only their own record can answer it, and they are unverified."
+        return facts
     asked, confidence = _asked_for(turn, services)
     if asked in ("plan", "locked") or (asked == "none" and not usually_orders):
         return standing(profile, asked, confidence)

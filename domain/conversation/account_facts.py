@@ -10,7 +10,7 @@ from dateutil.parser import parse
 
 from tierone.domain.conversation.drafts import Facts
 from tierone.domain.conversation.entities import same_order
-from tierone.domain.conversation.intent import Entity
+from tierone.domain.conversation.intent import Entity, Intent
 from tierone.domain.records.customers import Order, Profile
 from tierone.domain.settings.rule_settings import Rules
 
@@ -51,6 +51,12 @@ def purchases(
     elif asked == "double_charge":
         facts.needs_staff = "They ask about a double charge, and their record shows none."
     return facts
+
+
+def needs_record(intent: Intent, asked: str, confidence: float, rules: Rules) -> bool:
+    """Whether no article could answer. One can for "Where is my invoice?", which names no order."""
+    is_particular = asked in ("plan", "locked") or (asked == "order" and bool(intent.order_ids))
+    return is_particular and intent.says("own_record") and confidence >= rules.confidence_line
 
 
 def double_charge(orders: list[Order], of_interest: list[Order], rules: Rules) -> tuple[Order, Order] | None:

@@ -57,3 +57,14 @@ def test_a_linked_conversation_becomes_part_of_the_customers_record(desk, ask):
     assert (record.tickets[0].email, record.tickets[0].verified) == (ANN, True)
     with pytest.raises(Conflict):
         desk.customers.link(visit.conversation_id, "bob@example.com")
+
+
+@pytest.mark.parametrize("text", ["Where is my order 1042?", "Which plan am I on?"])
+def test_what_only_a_record_can_answer_needs_an_identity(ask, text):
+    reply = ask(text, verified=False)
+    assert (reply.type, "cannot_handle" in reply.reasons) == ("escalation", True)
+
+
+@pytest.mark.parametrize("text", ["How do I track my order?", "Where is my invoice?", "How long will my refund take?"])
+def test_a_visitor_gets_public_knowledge_about_their_own_things(ask, text):
+    assert ask(text, verified=False).type == "automated"
