@@ -130,7 +130,10 @@ def find_issue(
     named_category: bool = False,
     waiting: Waiting | None = None,
 ) -> Issue | None:
-    clues = clues_for(services.embedder, text, issues)._replace(named_category=named_category)
+    # One that is only kept for a late pick takes no other message.
+    issues = [one for one in issues if one.id == message.issue_id or one.can_go_on(message.sent_at, services.settings)]
+    answerable = bool(waiting and waiting.staff_asked) and _is_answered(text, services)
+    clues = clues_for(services.embedder, text, issues)._replace(named_category=named_category, answerable=answerable)
     if waiting and (awaited := awaited_issue(message, intent, waiting, issues, clues)):
         return next((issue for issue in issues if issue.id == awaited), None)
     elsewhere = issues and intent.has_subject and intent.category != issues[0].category

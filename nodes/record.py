@@ -2,6 +2,7 @@
 
 from tierone.domain.conversation.drafts import within_limits
 from tierone.domain.conversation.inquiry import Reply
+from tierone.domain.conversation.intent import Intent
 from tierone.domain.conversation.issues import Issue
 from tierone.domain.conversation.replies import reply_text, reply_type, suggestions_of, with_timing
 from tierone.domain.conversation.trace import Trace
@@ -100,7 +101,7 @@ def _reply(turn: Turn, main: Question, rules: Rules) -> Reply:
         source
         for one in cited
         if one.draft
-        for source in (one.draft.sources if one.draft.writer == "local" else within_limits(one.draft.sources, rules))
+        for source in within_limits(one.draft.sources, rules, picked=bool(one.choice))
     ]
     return Reply(
         type=reply_type(turn.questions),
@@ -166,8 +167,9 @@ def _save(
             session, message.customer_id, issue, hand_off, question.threshold, at, trace.waived, joins
         )
         if issue.status != "with_staff":
-            intent = None if message.for_staff else question.intent
-            tickets.attach(own, intent, question.draft, question.passages, services.policy.scorers)
+            tickets.attach(
+                own, _intent_for_staff(turn, question), question.draft, question.passages, services.policy.scorers
+            )
         own = tickets.lead_of(session, own)
         # "ok" or "thanks" asks nothing of staff, unless they have asked something.
         if issue.status == "with_staff" and (issue.awaits_answer or not question.intent.says("aside")):
@@ -178,9 +180,19 @@ def _save(
             decision = decisions.decide(session, issue, "held", question.threshold, at, trace.waived)
         elif issue.status == "resolved":
             decisions.resolved(session, issue.id, at, confirmed=True)
+    if issue.version and not question.returned and question.intent.says("churn_risk"):
+        # Within a contact the escalation replaces the hold, so the outcome is written after it.
+        decisions.came_back(session, issue.id, at, angry=True)
     if reply and decision and not question.intent.is_courtesy:
         reply.decision_id = decision.id
     return own
+
+
+def _intent_for_staff(turn: Turn, question: Question) -> Intent | None:
+    """After "None of these", the ticket is about the question that had the offer, and that is no follow-up."""
+    if turn.message.for_staff:
+        return None
+    return question.intent.without("follow_up") if question.choice == 0 else question.intent
 
 
 def _has_picks(issue: Issue) -> bool:

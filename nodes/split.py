@@ -16,7 +16,7 @@ def split(turn: Turn, services: Services) -> State:
         if not more:
             questions = [whole.model_copy(update=first.model_dump())]
         elif not _is_for_staff(turn):
-            questions = [Question(**one.model_dump(), intent=_intent_of(one, whole.intent, services)) for one in asked]
+            questions = [Question(**one.model_dump(), intent=_intent_of(one, turn, services)) for one in asked]
     questions = with_requests(turn, questions, services)
     waited = turn.issue_named(turn.waiting.next_offer)
     if (
@@ -37,10 +37,12 @@ def _is_for_staff(turn: Turn) -> bool:
     return bool(owned or turn.message.for_staff or intent.alarms or intent.is_upset or intent.says("sales_pitch"))
 
 
-def _intent_of(asked: Asked, whole: Intent, services: Services) -> Intent:
-    """A question has its own topic, and the message's mood."""
-    own = services.classifier.read(asked.text).intent
-    signals = [signal for signal in own.signals if signal in ("needs_action", "own_record")]
+def _intent_of(asked: Asked, turn: Turn, services: Services) -> Intent:
+    """A question has its own topic, and the message's mood. It may say that an earlier answer failed."""
+    whole, own = turn.question.intent, services.classifier.read(asked.text).intent
+    on_answer = own.says("answer_failed") and any(issue.attempts for issue in turn.issues)
+    kept = ["needs_action", "own_record", *(["answer_failed", "follow_up"] if on_answer else [])]
+    signals = [signal for signal in own.signals if signal in kept]
     category = whole.category if own.category == "complaint" else own.category
     return own.model_copy(
         update={"category": category, "signals": signals, "sentiment": whole.sentiment, "urgency": whole.urgency}

@@ -8,11 +8,9 @@ from typing import Literal
 from tierone.desk.runtime.deliveries import NotYet
 from tierone.desk.runtime.engine import Engine
 from tierone.desk.staff.queue import Queue
-from tierone.domain.conversation.intent import Intent
 from tierone.domain.conversation.notices import filled
 from tierone.domain.conversation.replies import as_letter
 from tierone.domain.fields import storable
-from tierone.domain.policy.escalation import hand_off_for
 from tierone.domain.policy.hand_off_note import Case, clip
 from tierone.domain.records.actions import Action
 from tierone.domain.records.customers import Profile
@@ -23,7 +21,7 @@ from tierone.stores.actions.action_tables import ActionRow
 from tierone.stores.conversations import customers, issues, messages, turns
 from tierone.stores.delivery import outbox
 from tierone.stores.escalation import decisions, notes, tickets
-from tierone.stores.escalation.hand_offs import hand_over
+from tierone.stores.escalation.hand_offs import hand_over, outside_turn
 from tierone.stores.help_desks import threads
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import CustomerRow, TicketRow
@@ -148,20 +146,22 @@ class Outcomes:
     def _hand_over(self, session: Transaction, row: ActionRow, news: str) -> TicketRow:
         issue, customer = issues.issue_of(issues.get(session, row.issue_id)), customers.lock(session, row.customer_id)
         case = Case(issue=issue, verified=True, reasons={"cannot_handle": news}, facts=actions.call_of(row).facts)
-        intent, context = (
-            Intent(category=issue.category, confidence=1),
-            customers.context(session, customer, session.now),
-        )
-        hand_off = hand_off_for(case, intent, context, self._settings).model_copy(update={"priority": "high"})
+        hand_off = outside_turn(session, customer, case, self._settings).model_copy(update={"priority": "high"})
         threshold = self._engine.policy.threshold(issue.category).threshold
         return hand_over(session, customer.id, issue, hand_off, threshold, session.now)[0]
 
     def _tell_customer(self, session: Transaction, row: ActionRow, words: str) -> None:
+        """In a help desk, draft-only mode leaves it to staff, in a private note."""
+        policy, thread_id = self._engine.policy, threads.of_issue(session, row.issue_id)
+        if thread_id and policy.is_draft_only(issues.get(session, row.issue_id).category):
+            news = f"The action {row.name}: {row.status}. Draft-only mode is on, so this was not sent:\n{words}"
+            outbox.send(session, thread_id, "thread.note", str(notes.add_row(session, row.issue_id, news, _US).seq))
+            return
         written = messages.last_by_a_person(session, row.issue_id, written=True)
         channel, customer = written.channel if written else "chat", session.get_one(CustomerRow, row.customer_id)
         name = (customers.profile_of(customer) or Profile()).name or customer.mail_name or ""
-        text = as_letter(words, name, self._engine.policy.voice, "en") if channel == "email" else words
-        thread_id = threads.of_issue(session, row.issue_id)
+        language = turns.language_at(session, row.customer_id, row.created_at)
+        text = as_letter(words, name, policy.voice, language) if channel == "email" else words
         said = messages.add(
             session, row.customer_id, "agent", text, channel, issue_id=row.issue_id, thread_id=thread_id
         )

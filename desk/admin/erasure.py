@@ -43,7 +43,7 @@ class Erasure:
             self._storage.checkpoints.delete_thread(visitor_id)
             with self._db.write() as session:
                 if (visitor := customers.lock(session, visitor_id)).verified or visitor.linked_to:
-                    raise Conflict("This conversation is part of a customer's record now. Reload the page.")
+                    raise Conflict("This conversation is part of a customer's record now, and is erased only with it.")
                 erasure.erase_visitor(session, visitor, self._bank_of)
                 erasure.note_traces(session)
         self._leave_no_trace()

@@ -28,7 +28,7 @@ from tierone.knowledge.ingest.exports.reading import is_export, read_export
 from tierone.knowledge.ingest.rows.past_tickets import read_past_tickets
 from tierone.knowledge.learning.hindcast import PastDraft, hindcast, scores_of
 from tierone.knowledge.learning.quotations import QuotationIndex, sections_in
-from tierone.stores.conversations import customers, issues, messages
+from tierone.stores.conversations import customers, erased, issues, messages
 from tierone.stores.escalation import tickets
 from tierone.stores.knowledge import sources
 from tierone.stores.learning import lessons, reviews
@@ -78,7 +78,7 @@ class Past:
                 Judged(_issue_id(one), one.text[:QUESTION_LENGTH], one.source_ids, now, one.section_ids or ())
                 for one in new
             ]
-            drafts = hindcast(engine.library, engine.sections, cases, engine.settings, learned=False)
+            drafts = hindcast(engine.library, engine.sections, cases, learned=False)
             drawn = self._drawn(cases, drafts)
             for start in range(0, len(new), _BATCH):
                 batch, studied = new[start : start + _BATCH], start + _BATCH > len(new) - _STUDIED
@@ -217,4 +217,6 @@ def _unknown(session: Transaction, past: Sequence[PastTicket]) -> list[PastTicke
     by_id = {_issue_id(ticket): ticket for ticket in past}
     for known in issues.of_ids(session, list(by_id)):
         del by_id[known.id]
+    for key in erased.among_imported(session, list(by_id)):
+        del by_id[key]
     return list(by_id.values())

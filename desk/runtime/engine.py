@@ -48,7 +48,7 @@ class Engine:
         continuity_head(embedder)  # Fitted now, and not in the first turn that needs it.
         self.library = Library(self.db, Index(storage.chroma, embedder))
         reranker = load_reranker(settings.reranker)
-        self.sections = SectionSearch(self.library, reranker)
+        self.sections = SectionSearch(self.library, reranker, settings.picks_needed)
         self._entailment = _entailment_for(settings)
         self.policy = Policy(self.db, settings, scorers(embedder, reranker, self._entailment, settings))
         self.services = Services(

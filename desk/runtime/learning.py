@@ -44,7 +44,7 @@ class Learning:
             stale = verdicts.evidence(session, "local", scorer).stale
             cases = verdicts.cases(session, stale)
         if stale:
-            scores = scores_of(hindcast(engine.library, engine.sections, cases, engine.settings, learned=True))
+            scores = scores_of(hindcast(engine.library, engine.sections, cases, learned=True))
             with self._db.write() as session:
                 verdicts.save_scores(session, stale, scorer, scores)
 

@@ -9,13 +9,13 @@ from tierone.domain.conversation.issues import Issue, is_return, with_message
 from tierone.domain.conversation.turn import Incoming, Meter
 from tierone.domain.errors import Overtaken
 from tierone.domain.policy.decisions import RepeatCheck
-from tierone.domain.policy.escalation import describe_repeat, hand_off_for, priority_of
+from tierone.domain.policy.escalation import describe_repeat, priority_of
 from tierone.domain.policy.hand_off_note import Case
 from tierone.domain.records.customers import customer_id, new_id
 from tierone.nodes.place import find_issue
 from tierone.stores.conversations import customers, issues, messages, timeline
 from tierone.stores.escalation import decisions, tickets
-from tierone.stores.escalation.hand_offs import hand_over
+from tierone.stores.escalation.hand_offs import hand_over, outside_turn
 
 
 class Contacts:
@@ -107,13 +107,8 @@ class Contacts:
         with self._db.write() as session:
             customer = customers.lock(session, owner)
             if hands_over:
-                intent, context = (
-                    Intent(category=issue.category, confidence=1),
-                    customers.context(session, customer, session.now),
-                )
-                hand_off = hand_off_for(case, intent, context, self._rules).model_copy(
-                    update={"note": note, "inquiry": ""}
-                )
+                hand_off = outside_turn(session, customer, case, self._rules)
+                hand_off.note, hand_off.inquiry = note, ""
                 hand_over(session, owner, issue, hand_off, threshold, session.now)
             with_staff = hands_over or issue.status == "with_staff"
             decision = decisions.decide(session, issue, "escalated" if with_staff else "held", threshold, session.now)

@@ -9,19 +9,18 @@ from tierone.desk.runtime.learning import Learning
 from tierone.desk.runtime.turns import Receipt, Turns
 from tierone.desk.staff.queue import Queue, send_reply
 from tierone.domain.conversation.inquiry import Inquiry
-from tierone.domain.conversation.intent import UNREAD, Intent
+from tierone.domain.conversation.intent import UNREAD
 from tierone.domain.conversation.issues import Issue
 from tierone.domain.conversation.waiting import waiting_for
 from tierone.domain.errors import Conflict, NotFound
 from tierone.domain.learning.teaching import Feedback
 from tierone.domain.policy.decisions import Decision
-from tierone.domain.policy.escalation import hand_off_for
 from tierone.domain.policy.hand_off_note import Case
 from tierone.domain.policy.thresholds import Outcome
 from tierone.domain.records.tickets import Resolution, Ticket
 from tierone.stores.conversations import customers, issues, messages, turns
 from tierone.stores.escalation import decisions, tickets
-from tierone.stores.escalation.hand_offs import hand_over
+from tierone.stores.escalation.hand_offs import hand_over, outside_turn
 from tierone.stores.help_desks import threads
 from tierone.stores.learning import lessons
 from tierone.stores.sql.database import Transaction
@@ -172,8 +171,7 @@ class Issues:
         inquiry: str = "",
     ) -> Ticket:
         case = Case(issue=issue, latest=inquiry, verified=customer.verified, reasons=_TAKEN_OVER)
-        context = customers.context(session, customer, session.now)
-        hand_off = hand_off_for(case, Intent(category=issue.category, confidence=1), context, self._engine.settings)
+        hand_off = outside_turn(session, customer, case, self._engine.settings)
         threshold = self._engine.policy.threshold(issue.category).threshold
         asked = messages.of_issue(session, issue.id, "customer")
         if in_chat := not asked or asked[-1].channel == "chat":

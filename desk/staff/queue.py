@@ -3,12 +3,21 @@
 from tierone.desk.runtime.engine import Engine
 from tierone.desk.runtime.learning import Learning
 from tierone.domain.conversation.drafts import Draft
+from tierone.domain.conversation.questions import calls_for_answer
 from tierone.domain.conversation.turn import HandOff
 from tierone.domain.errors import Conflict, Refused
 from tierone.domain.learning.sources import Naming
 from tierone.domain.pagination import PAGE_SIZE, Page
 from tierone.domain.records.mail import LOST
-from tierone.domain.records.tickets import Note, Resolution, Ticket, TicketChange, TicketStatus, verdict_on
+from tierone.domain.records.tickets import (
+    Note,
+    Resolution,
+    Ticket,
+    TicketChange,
+    TicketStatus,
+    TicketVerdict,
+    verdict_on,
+)
 from tierone.stores.actions import actions
 from tierone.stores.conversations import issues, messages
 from tierone.stores.delivery import outbox
@@ -123,8 +132,8 @@ class Queue:
     def _recategorise(self, session: Transaction, row: TicketRow, category: str | None) -> None:
         if category and category != row.category:
             self._engine.require_category(category)
+            row.miscategorised = category != (row.intent["category"] if row.intent else row.category)
             row.category, row.team = category, self._engine.settings.all_categories[category].team
-            row.miscategorised = bool(row.intent) and category != (row.intent or {})["category"]
             issue = issues.issue_of(issues.locked(session, row.issue_id))
             issues.save(session, row.customer_id, issue.model_copy(update={"category": category})).lessons_due += 1
             decisions.recategorise(session, issue.id, category)
@@ -140,7 +149,7 @@ def hand_back(session: Transaction, row: TicketRow) -> None:
     outbox.publish(session, "ticket.resolved", row.id)
 
 
-def judge_ticket(session: Transaction, row: TicketRow, resolution: Resolution) -> None:
+def judge_ticket(session: Transaction, row: TicketRow, resolution: TicketVerdict) -> None:
     """Records what staff say answers each of its issues, and so whether the agent's drafts were right."""
     parts = [row, *row.joined]
     if unknown := resolution.issues.keys() - {part.issue_id for part in parts}:
@@ -167,16 +176,12 @@ def send_reply(session: Transaction, row: TicketRow, response: str, by: str) -> 
     row.response, row.answered_at, row.assignee = response, row.answered_at or session.now, row.assignee or by
     tickets.move(row, "waiting")
     issue = issues.issue_of(issues.locked(session, row.issue_id))
-    issues.save(
-        session,
-        row.customer_id,
-        issue.model_copy(
-            update={"awaits_answer": "?" in response, "staff_at": session.now if channel == "chat" else None}
-        ),
-    )
+    issue.awaits_answer = issue.awaits_answer or calls_for_answer(response)
+    issue.staff_at = session.now if channel == "chat" else None
+    issues.save(session, row.customer_id, issue)
 
 
-def _named_for(part: TicketRow, resolution: Resolution, *, several: bool) -> Naming:
+def _named_for(part: TicketRow, resolution: TicketVerdict, *, several: bool) -> Naming:
     """Where a ticket has several issues, what is named for the whole does not say which of them it answers."""
     return resolution.issues.get(part.issue_id) or (Naming() if several else resolution)
 

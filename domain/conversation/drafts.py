@@ -12,8 +12,8 @@ Writer = Literal["local", "groq"]
 """`groq` stands for any remote model."""
 
 
-# A section needs this share of the floor for its source.
-_OF_FLOOR = 0.25
+# Under this relevance of a source, or this chance of its section, a quotation would not even help staff.
+_NEAR_SOURCE, _NEAR_SECTION = 0.3, 0.075
 
 
 class Passage(BaseModel):
@@ -110,22 +110,21 @@ class Draft(BaseModel):
         return self.passages[0].section_id if self.passages else None
 
 
-def citable(passages: Sequence[Passage], rules: Rules) -> list[Passage]:
-    """Gives the best section of each source that may be quoted. A source is at least as relevant as that section."""
-    best: dict[str, Passage] = {}
+def quotable(passages: Sequence[Passage]) -> Passage | None:
+    """Gives the first section that is near enough to draft from. A source is at least as relevant as its section."""
     for one in passages:
-        source = one.source.model_copy(update={"relevance": max(one.source.relevance, one.chance)})
-        is_near = source.relevance >= rules.relevance_floor and one.chance >= rules.relevance_floor * _OF_FLOOR
-        if is_near and not one.mismatch:
-            best.setdefault(source.id, one.model_copy(update={"source": source, "evidence": {}}))
-    return [best[source.id] for source in within_limits([one.source for one in best.values()], rules)]
+        relevance = max(one.source.relevance, one.chance)
+        if relevance >= _NEAR_SOURCE and one.chance >= _NEAR_SECTION and not one.mismatch:
+            source = one.source.model_copy(update={"relevance": relevance})
+            return one.model_copy(update={"source": source, "evidence": {}})
+    return None
 
 
-def within_limits(sources: Sequence[Citation], rules: Rules) -> list[Citation]:
-    """Applies the floor and the limits on sources."""
+def within_limits(sources: Sequence[Citation], rules: Rules, *, picked: bool = False) -> list[Citation]:
+    """Applies the floor and the limits to a reply's sources. What the customer has `picked` is relevant enough."""
     room, kept = {"faq": rules.max_faqs, "doc": rules.max_docs, "resolution": rules.max_resolutions}, []
     for source in sources:
-        if source.relevance >= rules.relevance_floor and room[source.type]:
+        if (picked or source.relevance >= rules.relevance_floor) and room[source.type]:
             room[source.type] -= 1
             kept.append(source)
     return kept[: rules.max_sources]

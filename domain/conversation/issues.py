@@ -104,9 +104,29 @@ class Issue(IssueView):
     def reopened(self) -> bool:
         return self.status != "resolved" and self.resolved_by is not None
 
+    @property
+    def has_asked(self) -> bool:
+        """Whether the customer has a question or an offer of ours to answer."""
+        return self.awaits_answer or bool(self.offer and self.offer.shown_at)
+
+    def can_go_on(self, at: datetime, rules: Rules) -> bool:
+        """An open issue that has gone quiet counts as resolved then, whether or not the job has seen it yet."""
+        if self.status == "with_staff" or (self.status == "open" and self.awaits_answer):
+            return True
+        ended = self.resolved_at or self.last_at + timedelta(days=rules.quiet_days)
+        return at - ended <= timedelta(days=rules.reopen_days)
+
     def resolved(self, by: Resolver, at: datetime) -> "Issue":
-        settled = {"awaits_answer": False, "offer": None, "staff_at": None, "asked_order": None}
-        return self.model_copy(update={"status": "resolved", "resolved_by": by, "resolved_at": at, **settled})
+        """Silence withdraws no question, since its answer may still come."""
+        settled = {} if by == "quiet" else {"awaits_answer": False, "offer": None, "asked_order": None}
+        ended = {"status": "resolved", "resolved_by": by, "resolved_at": at, "staff_at": None}
+        return self.model_copy(update=ended | settled)
+
+    def still_asking(self) -> "Issue":
+        """The issue as the next message finds it: open, if only silence after a question had resolved it."""
+        if self.status == "resolved" and self.has_asked:
+            return self.model_copy(update={"status": "open", "resolved_by": None, "resolved_at": None})
+        return self
 
     def handed_back(self) -> "Issue":
         return self.model_copy(update={"status": "open", "resolved_by": None, "awaits_answer": False, "staff_at": None})

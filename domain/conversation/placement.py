@@ -1,10 +1,12 @@
 """Which issue a message belongs to."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
+from math import fsum
 from typing import NamedTuple
 
-from tierone.domain.conversation.entities import same_order
+from tierone.domain.conversation.entities import same_order, words_in
 from tierone.domain.conversation.intent import Intent
 from tierone.domain.conversation.issues import Issue
 from tierone.domain.conversation.questions import asks
@@ -26,8 +28,10 @@ _RESOLVED = -0.05
 # The chance from which a message is taken to lean on the last one, within a sitting and after it.
 _LEANS_IN_SITTING, _LEANS_LATER, _SURELY_LEANS = 0.3, 0.5, 0.8
 _CHANGES_SUBJECT = 0.5
-# In words. A remark this short that asks nothing is taken for the answer to a question that is waiting for one.
+# In words. A remark this short needs more to show that it is not the answer to a question that is waiting for one.
 _SHORT = 8
+# In characters: how much of an issue's question is compared by its words, and how much of each word.
+_OPENING, _STEM = 300, 5
 
 
 class Continuity(NamedTuple):
@@ -56,6 +60,8 @@ class Clues(NamedTuple):
     """The ids of issues that are known to have begun with a problem, and not with a question."""
     named_category: bool = False
     """A person has said that the message is of the category of all these issues."""
+    answerable: bool = False
+    """The knowledge has a confident answer to the message alone. It is looked up only where staff await an answer."""
 
 
 def awaited_issue(
@@ -75,10 +81,17 @@ def awaited_issue(
     on_answer = intent.says("answer_failed", "thanks") and issues[0].status == "open" and issues[0].attempts
     if agent_asked or on_answer or intent.says("greeting", "asks_if_bot") or asks(message.text):
         return None
-    is_remark = (
-        not intent.has_subject or len(message.text.split()) <= _SHORT or clues.continuity.leans >= _LEANS_IN_SITTING
-    )
-    return waiting.staff_asked if is_remark and clues.continuity.changes < _CHANGES_SUBJECT else None
+    return None if _is_own_matter(message, intent, clues) else waiting.staff_asked
+
+
+def _is_own_matter(message: Incoming, intent: Intent, clues: Clues) -> bool:
+    """Whether a message that asks nothing still raises something: a problem, or what the knowledge answers."""
+    if clues.continuity.changes >= _CHANGES_SUBJECT:
+        return True
+    if not intent.has_subject or clues.continuity.leans >= _LEANS_IN_SITTING:
+        return False
+    signs = (intent.urgency != "low", clues.answerable)
+    return all(signs) if len(message.text.split()) <= _SHORT else any(signs)
 
 
 def issue_of_message(
@@ -149,6 +162,18 @@ def ongoing_issue(message: Incoming, issues: Sequence[Issue], rules: Rules) -> I
     pointed = [issue for issue in issues if issue.id == (message.issue_id or message.thread_issue_id)]
     sitting = [issue for issue in issues if issue.status != "resolved" and _in_sitting(issue, message, rules)]
     return next(iter(pointed + sitting), None)
+
+
+def nearest_by_words(text: str, questions: Mapping[str, str], count: int) -> list[str]:
+    """The keys of the questions that share the rarest words with the text. It needs no model, and so costs little."""
+    own = _stems(text)
+    shared = {key: own & _stems(question[:_OPENING]) for key, question in questions.items()}
+    uses = Counter(stem for stems in shared.values() for stem in stems)
+    return sorted(shared, key=lambda key: -fsum(1 / uses[stem] for stem in shared[key]))[:count]
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:_STEM] for word in words_in(text)}
 
 
 def _in_sitting(issue: Issue, message: Incoming, rules: Rules) -> bool:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from tierone.domain.conversation.entities import words_in
+from tierone.domain.conversation.entities import LINK, words_in
 from tierone.domain.conversation.intent import Intent
 from tierone.domain.conversation.issues import Issue
 
@@ -28,6 +28,7 @@ _LEAD_IN = r"(?:[^:]{1,30}: |[-•*] |\d[.)] )?(?:(?:oh|ok|and|also|plus|but|so|
 _OPENS_QUESTION = re.compile(rf"(?i){_LEAD_IN}{ASKING}")
 INDIRECT = r"I\S* (?:\w+ ){0,2}(?:to know|wondering) (?:how|what|where|when|why|which|who|if|whether)\b"
 POINTS_BACK = re.compile(r"(?i)\b(?:it|its|that|this|them|they|these|those|so|one|instead|else|then|afterwards)\b")
+_POLITE_REQUEST = re.compile(r"(?i)\b(?:please|kindly|let (?:me|us) know)\b")
 
 
 class Asked(BaseModel):
@@ -43,6 +44,12 @@ def asks(sentence: str) -> bool:
     """Whether it is shaped like a question. In a chat the question mark is often left out."""
     is_indirect = re.search(rf"(?i)^{_LEAD_IN}{INDIRECT}|\bquestion is\b", sentence)
     return "?" in sentence or bool(is_indirect or (_OPENS_QUESTION.match(sentence) and not sentence.endswith(".")))
+
+
+def calls_for_answer(reply: str) -> bool:
+    """Whether staff's reply has a question or a polite request. The question mark of a link is neither."""
+    words = LINK.sub("", reply).strip()
+    return asks(words) or bool(_POLITE_REQUEST.search(words))
 
 
 class Search(NamedTuple):

@@ -71,18 +71,23 @@ LastSeen = Annotated[
 ]
 
 
-class Resolution(Naming):
+class TicketVerdict(Naming):
+    """What staff say answers a ticket."""
+
+    issues: dict[Name, Naming] = Field(
+        {}, max_length=50, description="What answers each issue of a ticket that has several, by the issue's id."
+    )
+    successful: bool = True
+
+
+class Resolution(TicketVerdict):
     """How staff settled an issue."""
 
     response: Text | None = Field(
         None, description="Sent to the customer, unless it was the last thing they were sent."
     )
-    issues: dict[Name, Naming] = Field(
-        {}, max_length=50, description="What answers each issue of a ticket that has several, by the issue's id."
-    )
     category: Name | None = Field(None, description="Corrects the category.")
     notes: Text | None = Field(None, description="For staff only.")
-    successful: bool = True
     last_seen: LastSeen = None
 
 

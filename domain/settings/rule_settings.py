@@ -35,15 +35,19 @@ class Rules(Voice):
     )
     reopen_days: PositiveInt = Field(7, description="How long a resolved issue can be reopened.")
     quiet_days: PositiveInt = Field(7, description="Silence after which an answered issue counts as resolved.")
+    status_notice_minutes: NonNegativeInt = Field(
+        5, description="The least time between notices to a chat that waits for staff, unless it asks."
+    )
     same_issue_likeness: Share = Field(0.5, description="How alike a message and an issue must be to join.")
 
-    max_faqs: NonNegativeInt = Field(5, description="Saved replies that a search may bring to a draft.")
-    max_docs: NonNegativeInt = Field(3, description="Articles that a search may bring to a draft.")
-    max_resolutions: NonNegativeInt = Field(3, description="Approved resolutions that a search may bring to a draft.")
-    max_sources: PositiveInt = Field(5, description="Sources kept for a draft in all.")
-    relevance_floor: Share = Field(0.3, description="Sources under this relevance are dropped.")
+    max_faqs: NonNegativeInt = Field(5, description="Saved replies among a reply's `sources`.")
+    max_docs: NonNegativeInt = Field(3, description="Articles among a reply's `sources`.")
+    max_resolutions: NonNegativeInt = Field(3, description="Approved resolutions among a reply's `sources`.")
+    max_sources: PositiveInt = Field(5, description="Sources that a reply lists for a draft in all.")
+    relevance_floor: Share = Field(0.3, description="A reply lists no source under this relevance.")
     offers: bool = Field(True, description="Whether likely sections are offered when none is sure enough to send.")
     offer_floor: Share = Field(0.2, description="Sections are offered when their chances add up to this.")
+    picks_needed: PositiveInt = Field(3, description="Verified customers whose picks alone let a section be sent.")
     max_patterns: NonNegativeInt = Field(3, description="Patterns that guide a draft.")
     pattern_likeness: Share = Field(0.8, description="Above this, a resolution reinforces a known pattern.")
     pattern_successes: PositiveInt = Field(2, description="Successes from which a pattern is used.")
@@ -54,7 +58,9 @@ class Rules(Voice):
     max_wrong_rate: OpenShare = Field(0.05, description="The error budget: the share of answers that may be wrong.")
     budget_level: float = Field(0.8, ge=0.5, lt=1, description="The level of the upper bound that must fit the budget.")
     early_review_rate: Share = Field(0.5, description="Answers drawn for review until the budget is in force.")
-    review_rate: Share = Field(0.05, description="Answers drawn for review after that.")
+    review_rate: Share = Field(
+        0.05, description="Answers drawn after that. Unset: at least this, and more under a tight budget or in doubt."
+    )
     evidence_half_life_days: PositiveInt = Field(90, description="A verdict's weight halves in this many days.")
     evidence_half_life_drafts: PositiveInt = Field(3000, description="It also halves over this many later drafts.")
     draft_only: bool | list[str] = Field(False, description="Send nothing: `true`, or a list of categories.")

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 from typing import NamedTuple
 
-from tierone.domain.conversation.drafts import Passage, citable
+from tierone.domain.conversation.drafts import Passage, quotable
 from tierone.domain.learning.lessons import Lesson, labels
 from tierone.domain.learning.sources import source_of_section
 from tierone.domain.policy.budget import Judged, Scored
 from tierone.domain.progress import report_progress
 from tierone.domain.records.tickets import is_named
-from tierone.domain.settings.rule_settings import Rules
 from tierone.knowledge.search.library import Library
 from tierone.knowledge.search.matcher import Matcher
 from tierone.knowledge.search.section_search import SectionQuery, SectionSearch
@@ -28,7 +27,7 @@ class PastDraft(NamedTuple):
 
 
 def hindcast(
-    library: Library, search: SectionSearch, cases: Sequence[Judged], rules: Rules, *, learned: bool
+    library: Library, search: SectionSearch, cases: Sequence[Judged], *, learned: bool
 ) -> dict[str, PastDraft]:
     """Gives the section that each case would have had. `learned` says that the library has these cases' lessons.
 
@@ -41,7 +40,7 @@ def hindcast(
     for case, matcher in _with_earlier_lessons(library, cases, known):
         focus = splitter.questions_in(case.question)[0].focus
         passages = search.retrieve(SectionQuery(case.question, focus), matcher)
-        for best in citable(search.rerank(focus, passages), rules)[:1]:
+        if best := quotable(search.rerank(focus, passages)):
             can_settle = case.section_ids or (best.whole and passages[0].whole)
             drafts[case.id] = PastDraft(
                 best, is_named(best, case.source_ids, list(case.section_ids)) if can_settle else None

@@ -17,7 +17,6 @@ _ALIKE = (0.55, 0.85)
 # A verdict against a section is on that question alone: its neighbours may well be answered there.
 _SAME = (0.75, 0.92)
 _VERY_SAME = (0.96, 0.99)
-PICKS_NEEDED = 3
 
 
 class NearestLessons:
@@ -50,13 +49,15 @@ class NearestLessons:
         """Near 1 only for the very question, since one with another code or the opposite verb is close too."""
         return float(self._likeness("answers", key, vectors, _VERY_SAME).max(initial=0))
 
-    def of_sections(self, section_ids: Sequence[str], vectors: Vectors) -> dict[str, NDArray[np.float64]]:
+    def of_sections(
+        self, section_ids: Sequence[str], vectors: Vectors, picks_needed: int
+    ) -> dict[str, NDArray[np.float64]]:
         """Gives each kind of lesson's likeness to these wordings, for each section."""
         found = np.zeros((4, len(section_ids)))
         for place, key in enumerate(section_ids):
             if key in self._sections:
                 wrong = self._wrong(key, vectors)
-                found[:, place] = self.answers(key, vectors), wrong, *self._picked(key, vectors)
+                found[:, place] = self.answers(key, vectors), wrong, *self._picked(key, vectors, picks_needed)
         return dict(zip(("taught", "wrong", "picked", "agreed_picks"), found, strict=True))
 
     def _wrong(self, section_id: str, vectors: Vectors) -> float:
@@ -64,13 +65,13 @@ class NearestLessons:
         against, in_favour = (self._cosines(kind, section_id, vectors).max(initial=0) for kind in ("wrong", "confirms"))
         return float(np.interp(against, _SAME, (0, 1))) if against >= in_favour - 1e-4 else 0.0
 
-    def _picked(self, section_id: str, vectors: Vectors) -> tuple[float, float]:
+    def _picked(self, section_id: str, vectors: Vectors, needed: int) -> tuple[float, float]:
         """How like the nearest pick is, and how like the nearest that enough different customers stand behind."""
         likeness, by_customer = self._likeness("picked", section_id, vectors, _ALIKE), defaultdict[str, float](float)
         for customer, like in zip(self._pickers.get(section_id, []), likeness, strict=True):
             if customer:
                 by_customer[customer] = max(by_customer[customer], like)
-        agreed = sorted(by_customer.values(), reverse=True)[PICKS_NEEDED - 1 :]
+        agreed = sorted(by_customer.values(), reverse=True)[needed - 1 :]
         return float(likeness.max(initial=0)), float(agreed[0]) if agreed else 0.0
 
     def _likeness(self, kind: str, key: str, vectors: Vectors, span: tuple[float, float]) -> NDArray[np.float64]:

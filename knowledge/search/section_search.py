@@ -50,7 +50,8 @@ class SectionQuery:
 
 
 class SectionSearch:
-    def __init__(self, library: Library, reranker: CrossEncoder | None) -> None:
+    def __init__(self, library: Library, reranker: CrossEncoder | None, picks_needed: int) -> None:
+        self._picks_needed = picks_needed
         self._library, self._reranker, self._embedder = library, reranker, library.index.embedder
 
     def retrieve(self, query: SectionQuery, matcher: Matcher | None = None) -> list[Passage]:
@@ -161,7 +162,8 @@ class SectionSearch:
         # Examples are all that a saved reply is found by, once those around the question are many.
         examples = max(lessons.answers(source.id, vectors), whole.found.density * (source.type != "doc"))
         known = {"examples": examples, "same_example": lessons.is_example(source.id, vectors), "gap": whole.found.gap}
-        evidence = evidence_of(article, whole, focus, self._embedder) | lessons.of_sections(article.ids, vectors)
+        taught = lessons.of_sections(article.ids, vectors, self._picks_needed)
+        evidence = evidence_of(article, whole, focus, self._embedder) | taught
         order = order_of(evidence)
         for number in np.argsort(-order, kind="stable")[: 2 * RANKED]:
             own = {name: float(values[number]) for name, values in evidence.items()} | known

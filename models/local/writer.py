@@ -1,7 +1,7 @@
 """The writers that need no key. They quote, and so cannot invent."""
 
 from tierone.domain.conversation import tone
-from tierone.domain.conversation.drafts import Draft, Passage, citable
+from tierone.domain.conversation.drafts import Draft, Passage, quotable
 from tierone.domain.conversation.quoting import quotation
 from tierone.domain.conversation.turn import Meter, Turn
 from tierone.domain.policy.hand_off_note import Case, compose_note
@@ -18,7 +18,7 @@ class QuotingWriter:
 
     def draft_from(self, turn: Turn, ranked: list[Passage]) -> Draft | None:
         question = turn.question
-        facts, passages = question.facts, citable(ranked, self._rules)[:1]
+        facts, passages = question.facts, [best] if (best := quotable(ranked)) else []
         # The customer's own facts are the answer to a question about them; an article would only bury them.
         if facts.confidence >= self._rules.confidence_line or (facts.confidence and not passages):
             passages, score = [], facts.confidence

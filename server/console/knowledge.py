@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query, Request, Response
 
-from tierone.domain.conversation.drafts import citable
+from tierone.domain.conversation.drafts import quotable
 from tierone.domain.conversation.offers import likely
 from tierone.domain.fields import Line, Name
 from tierone.domain.learning.placeholders import placeholder_in
@@ -49,7 +49,7 @@ def knowledge_page(
         page=Page(items=found[cursor:end], next=str(end) if len(found) > end else None),
         question=question,
         nearest=nearest[:5],
-        passages=citable(nearest, desk.settings),
+        quoted=quotable(nearest),
         offered=likely(nearest, (), desk.settings.offer_floor) if desk.settings.offers else [],
         budget=desk.controls.budget(),
         limits=f"{MAX_UPLOAD // 1024**2} MB",

@@ -8,6 +8,7 @@ from sqlalchemy import Column, ColumnElement, Select, delete, exists, func, sele
 
 from tierone.domain.records.customers import new_id
 from tierone.domain.records.history import Extent
+from tierone.stores.conversations import erased
 from tierone.stores.delivery import outbox
 from tierone.stores.knowledge.sources import batches
 from tierone.stores.learning import patterns
@@ -84,6 +85,7 @@ def extent(session: Transaction, row: CustomerRow) -> Extent:
 
 
 def _remove_records(session: Transaction, customer_ids: Sequence[str], bank_of: BankOf) -> None:
+    erased.mark_all(session, customer_ids)
     _remove_issues(session, IssueRow.customer_id.in_(customer_ids))
     for bank in map(bank_of, customer_ids) if bank_of else []:
         _remove_decisions(session, DecisionRow.pseudonym == bank)

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import bindparam, select, text, update
 
 from tierone.domain.conversation.issues import Issue
+from tierone.domain.conversation.placement import nearest_by_words
 from tierone.domain.conversation.turn import Incoming
 from tierone.domain.errors import NotFound, Overtaken
 from tierone.domain.settings.rule_settings import Rules
@@ -15,12 +16,18 @@ from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import IssueRow, TicketRow
 
 _COLUMNS = set(Issue.model_fields) & set(IssueRow.__table__.columns.keys())
-_CANDIDATES = 8
+_CANDIDATES, _SKIMMED, _RECALLED = 8, 64, 3
 _LATEST = (
     select(IssueRow)
     .where(IssueRow.customer_id == bindparam("owner"))
     .order_by(IssueRow.last_at.desc())
     .limit(_CANDIDATES)
+)
+_RECENT = (
+    select(IssueRow.id, IssueRow.question)
+    .where(IssueRow.customer_id == bindparam("owner"), IssueRow.last_at >= bindparam("since"))
+    .order_by(IssueRow.last_at.desc())
+    .limit(_SKIMMED)
 )
 
 
@@ -61,23 +68,32 @@ def save(session: Transaction, customer_id: str, issue: Issue) -> IssueRow:
 
 
 def candidates(session: Transaction, message: Incoming, rules: Rules) -> list[Issue]:
-    """The issues that this message could belong to, the latest first."""
-    owner = message.customer_id
-    rows = list(session.scalars(_LATEST, {"owner": owner}))
+    """The issues that this message could belong to, the latest first. A question on the latest stays open for good."""
+    rows = list(session.scalars(_LATEST, {"owner": message.customer_id}))
     if len(rows) == _CANDIDATES:
-        with_staff = select(TicketRow.issue_id).where(TicketRow.customer_id == owner, TicketRow.status != "resolved")
-        wanted = [*session.scalars(with_staff.limit(_CANDIDATES)), message.issue_id, message.thread_issue_id]
-        older = session.scalars(select(IssueRow).where(IssueRow.id.in_(wanted)))
-        rows += [row for row in older if row not in rows and row.customer_id == owner]
-    return [issue_of(row) for row in rows if row.id == message.issue_id or _can_go_on(row, message.sent_at, rules)]
+        rows += _older(session, message, rows, rules)
+    found = [issue_of(row) for row in rows]
+    return [
+        issue.still_asking()
+        for issue in found
+        if issue.id == message.issue_id
+        or issue.can_go_on(message.sent_at, rules)
+        or (issue is found[0] and issue.has_asked)
+    ]
 
 
-def _can_go_on(row: IssueRow, at: datetime, rules: Rules) -> bool:
-    """An open issue that has gone quiet counts as resolved then, whether or not the job has seen it yet."""
-    if row.status == "with_staff" or (row.status == "open" and row.progress["awaits_answer"]):
-        return True
-    ended = row.resolved_at or row.last_at + timedelta(days=rules.quiet_days)
-    return at - ended <= timedelta(days=rules.reopen_days)
+def _older(session: Transaction, message: Incoming, latest: Sequence[IssueRow], rules: Rules) -> list[IssueRow]:
+    """Those that are with staff or pointed to, and a few of the recent ones, since each adds to the turn's time."""
+    owner = message.customer_id
+    with_staff = select(TicketRow.issue_id).where(TicketRow.customer_id == owner, TicketRow.status != "resolved")
+    wanted = [*session.scalars(with_staff.limit(_CANDIDATES)), message.issue_id, message.thread_issue_id]
+    since = message.sent_at - timedelta(days=rules.quiet_days + rules.reopen_days)
+    if latest[-1].last_at >= since:
+        known = {row.id for row in latest}
+        recent = session.execute(_RECENT, {"owner": owner, "since": since})
+        wanted += nearest_by_words(message.words, {key: asked for key, asked in recent if key not in known}, _RECALLED)
+    older = session.scalars(select(IssueRow).where(IssueRow.id.in_(wanted)).order_by(IssueRow.last_at.desc()))
+    return [row for row in older if row not in latest and row.customer_id == owner]
 
 
 def of_customer(session: Transaction, customer_id: str, latest: int | None = None) -> list[IssueRow]:

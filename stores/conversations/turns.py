@@ -8,13 +8,13 @@ from sqlalchemy import bindparam, select, update
 from tierone.domain.conversation.inquiry import Inquiry, Reply, time_of
 from tierone.domain.conversation.trace import Trace
 from tierone.domain.conversation.turn import Incoming, Line, Meter
-from tierone.domain.errors import Overtaken
+from tierone.domain.errors import NotFound, Overtaken
 from tierone.domain.records.customers import new_id
 from tierone.domain.settings.settings import Settings
-from tierone.stores.conversations import customers, messages, timeline
+from tierone.stores.conversations import customers, erased, messages, timeline
 from tierone.stores.help_desks import threads
 from tierone.stores.sql.database import Transaction
-from tierone.stores.sql.tables import CustomerRow, TurnRow
+from tierone.stores.sql.tables import CustomerRow, MessageRow, TurnRow
 
 _UNFINISHED = select(TurnRow).where(TurnRow.type.is_(None), TurnRow.customer_id == bindparam("owner"))
 
@@ -37,6 +37,8 @@ def accept(
         known = select(TurnRow).where(TurnRow.customer_id == customer.id, TurnRow.external_id == inquiry.message_id)
         if first := session.scalar(known):
             return first
+        if erased.has_message(session, customer.email, inquiry.message_id, inquiry.text):
+            raise NotFound("This message has been erased, and is not taken again.")
     customer.mail_name = sender_name or customer.mail_name
     message = messages.add(
         session,
@@ -71,6 +73,13 @@ def unfinished(session: Transaction, customer_id: str) -> list[TurnRow]:
 def customers_waiting(session: Transaction, accepted_before: datetime) -> list[str]:
     rows = session.execute(select(TurnRow.customer_id, TurnRow.accepted_at).where(TurnRow.type.is_(None)))
     return list(dict.fromkeys(owner for owner, at in rows if at <= accepted_before or session.is_ahead(at)))
+
+
+def language_at(session: Transaction, customer_id: str, moment: datetime) -> str:
+    """That of the last message that had come from the customer by then."""
+    own = select(TurnRow.trace).join(TurnRow.message).where(MessageRow.customer_id == customer_id)
+    read = own.where(TurnRow.type.is_not(None), TurnRow.accepted_at <= moment)
+    return Trace.model_validate(session.scalar(read.order_by(MessageRow.seq.desc()).limit(1)) or {}).language
 
 
 def count_attempt(session: Transaction, message_id: str) -> None:

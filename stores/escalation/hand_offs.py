@@ -3,13 +3,23 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from tierone.domain.conversation.intent import Intent
 from tierone.domain.conversation.issues import Issue
 from tierone.domain.conversation.turn import HandOff
-from tierone.stores.conversations import issues, messages
+from tierone.domain.policy.escalation import hand_off_for
+from tierone.domain.policy.hand_off_note import Case
+from tierone.domain.settings.rule_settings import Rules
+from tierone.stores.conversations import customers, issues, messages
 from tierone.stores.delivery import outbox
 from tierone.stores.escalation import decisions, tickets
 from tierone.stores.sql.database import Transaction
-from tierone.stores.sql.tables import DecisionRow, TicketRow
+from tierone.stores.sql.tables import CustomerRow, DecisionRow, TicketRow
+
+
+def outside_turn(session: Transaction, customer: CustomerRow, case: Case, rules: Rules) -> HandOff:
+    """Prepares a hand-off that no message has started, and that so has only its issue's category to go by."""
+    intent = Intent(category=case.issue.category, confidence=1)
+    return hand_off_for(case, intent, customers.context(session, customer, session.now), rules)
 
 
 def hand_over(

@@ -65,7 +65,10 @@ class MentionRow(Base):
 
 
 class MarkRow(Base):
-    """The hash of a mail that came in, or the id of one that went out. It outlives erasure, to keep the mail out."""
+    """The hash of a mail that came in, or the id of one that went out. It outlives erasure, to keep the mail out.
+
+    Erased inquiries and past tickets have one too.
+    """
 
     __tablename__ = "mail_marks"
 

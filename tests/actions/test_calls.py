@@ -5,6 +5,7 @@ from unittest.mock import patch
 import pytest
 
 from tests.actions.conftest import ACTIONS, COVER, REFUND, TABLET, run_calls, said, status
+from tests.groq.stand_in import StandIn, classify, draft, note
 from tests.help_desks.chatwoot import Chatwoot
 from tests.help_desks.conftest import join, running  # noqa: F401
 from tests.helpers import ANN, ask_through, free_port
@@ -152,3 +153,25 @@ def test_a_withdrawal_in_a_help_desk_counts_while_it_is_unread_and_when_it_is_un
     chatwoot.settle()
     assert (tools.calls, desk.approvals.get(action.id).status) == ([], "lapsed")
     assert "was not called" in chatwoot.said(conversation, private=True)[-1]
+
+
+def test_in_a_help_desk_draft_only_mode_tells_only_staff_that_it_is_done(running, join, tools):  # noqa: F811
+    settings = {"tools_url": tools.url, "actions": ACTIONS, "draft_only": True}
+    chatwoot = join(running(Chatwoot), chatwoot_trust_sign_in=True, **settings)
+    (desk := chatwoot.desk).customers.put(ANN, Profile(orders=[TABLET]))
+    chatwoot.customer_writes(conversation := chatwoot.start(hmac_verified=True), REFUND)
+    chatwoot.settle()
+    desk.approvals.approve(desk.approvals.page().items[0].id, "Kim")
+    chatwoot.settle()
+    assert (len(tools.calls), chatwoot.said(conversation)) == (1, [])
+    assert DONE in chatwoot.said(conversation, private=True)[-1]
+
+
+def test_the_mail_that_tells_of_it_is_framed_in_the_language_of_the_request(open_shop):
+    with StandIn([]) as groq:
+        desk = open_shop(**groq.settings)
+        groq.expect(classify("billing", language="de", questions=[REFUND]), draft(can_answer=False), note())
+        reply = ask_through(desk)("Bitte erstatten Sie meine Bestellung.", channel="email")
+        desk.approvals.approve(reply.action.id, "Kim")
+        run_calls(desk)
+    assert said(desk, reply)[-1].startswith(f"Guten Tag,\n\n{DONE}\n\nMit freundlichen Grüßen")

@@ -56,6 +56,37 @@ def test_an_answer_to_staffs_question_goes_to_the_ticket_that_asked(desk, ask, c
     assert ask("The blue one", channel=channel).ticket_id == ticket
 
 
+@pytest.mark.parametrize(
+    "answer", ["12 Mill Lane, Leeds", "Please send the parcel to my office at 12 Mill Lane in Leeds"]
+)
+def test_a_request_by_staff_awaits_its_answer_through_later_replies_and_other_topics(desk, ask, clock, answer):
+    ticket = ask(FOOTBALL, channel="email").ticket_id
+    desk.queue.reply(ticket, "Please send your address.", "Sam")
+    desk.queue.reply(ticket, "There is no hurry.", "Sam")
+    clock.advance(days=1)
+    for other in (GIFTS, "My pen is not writing", "I forgot my password and cannot sign in to my account any more"):
+        assert ask(other, channel="email").ticket_id != ticket
+    reply = ask(answer, channel="email")
+    assert (reply.ticket_id, reply.contact_count) == (ticket, 1)
+
+
+def test_a_link_in_staffs_reply_is_no_question(desk, ask, clock):
+    ticket = ask(FOOTBALL, channel="email").ticket_id
+    desk.queue.reply(ticket, "The form is at https://shop.example/form?id=7", "Sam")
+    clock.advance(days=1)
+    reply = ask(FOOTBALL, channel="email")
+    assert (reply.ticket_id, reply.contact_count) == (ticket, 2)
+
+
+def test_the_pause_between_status_notices_is_a_setting(open_desk, clock):
+    ask, told = ask_through(open_desk(status_notice_minutes=10)), []
+    ask(FOOTBALL)
+    for minutes in (0, 6, 5):
+        clock.advance(minutes=minutes)
+        told.append(bool(ask(FOOTBALL).message))
+    assert told == [True, False, True]
+
+
 def test_asides_change_nothing_and_a_confirmation_resolves(desk, ask):
     issue_id = ask(CHARGING).issue_id
     for aside in ("ok", "one sec", "👍"):

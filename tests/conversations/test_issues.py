@@ -4,10 +4,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
 
+import pytest
+
 from tests.helpers import ANN, ask_through
 from tierone.domain.conversation.inquiry import Interaction
+from tierone.domain.conversation.issues import Issue
 from tierone.domain.records.customers import customer_id
 from tierone.domain.records.tickets import Resolution
+from tierone.stores.conversations import issues
 
 NOT_SYNCING = "My notes are not syncing to my phone"
 
@@ -219,3 +223,50 @@ def test_no_model_runs_under_the_write_lock_when_a_call_is_recorded(desk, ask, m
     monkeypatch.setattr(embedder, "start", lambda text: (under_lock.append(bool(writing)), start(text))[1])
     desk.contacts.record(Interaction(email=ANN, channel="phone", text="Says her notes do not sync."))
     assert set(under_lock) == {False}
+
+
+@pytest.mark.parametrize("days", [8, 40])
+def test_the_answer_to_the_agents_question_is_no_return_however_late(desk, ask, clock, days):
+    first = ask("got a problem")
+    clock.advance(days=days)
+    desk.learn()
+    assert desk.report().resolutions.quiet == 1
+
+    late = ask(NOT_SYNCING)
+
+    assert (first.type, late.issue_id, late.contact_count) == ("clarification", first.issue_id, 1)
+    assert [outcome for _, outcome, _ in outcomes(desk)] == ["resolved"]
+    assert desk.views.case(first.issue_id).issue.status == "open"
+
+
+def test_a_part_of_a_message_can_say_that_the_answer_failed(desk, ask):
+    first = ask("My tablet won't charge")
+    ask("It still won't charge after that. Also, do you ship to Canada?")
+
+    assert (first.type, desk.report().issues) == ("automated", 2)
+    assert desk.views.case(first.issue_id).issue.attempts[0].failed
+
+
+def test_a_threat_to_leave_in_the_same_sitting_is_the_outcome_of_its_contact(desk, ask):
+    ask(NOT_SYNCING)
+    ask("Fix it or I'm leaving")
+
+    assert outcomes(desk) == [("escalated", "churn_risk", False)]
+
+
+def test_an_issue_is_rejoined_behind_many_later_ones(desk, ask, clock):
+    first = ask(NOT_SYNCING)
+    with desk.engine.db.write() as session:
+        for number in range(30):
+            clock.advance(minutes=1)
+            later = Issue(
+                category="faq", question=f"Is my gift card {number} valid?", opened_at=clock(), last_at=clock()
+            )
+            issues.save(
+                session, customer_id(ANN), later.model_copy(update={"has_subject": True, "topic": later.question})
+            )
+    clock.advance(days=1)
+
+    back = ask("My notes still do not sync")
+
+    assert (back.issue_id, back.contact_count) == (first.issue_id, 2)

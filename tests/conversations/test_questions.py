@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers import ask_through
+from tests.helpers import ANN, ask_through
 from tierone.domain.conversation.inquiry import Suggestion
 from tierone.domain.conversation.replies import preview_of
 from tierone.domain.learning.sources import Source
@@ -104,6 +104,51 @@ def test_a_question_has_one_offer_and_then_goes_to_staff(desk, ask, answer):
     ask(UNSURE)
     ticket = desk.queue.get(ask(answer).ticket_id)
     assert (ticket.inquiry, bool(ticket.issues[0].sections)) == (UNSURE, True)
+
+
+def test_none_of_these_is_a_gap_and_a_break_in_is_not(desk, ask):
+    ask(UNSURE)
+    ask("None of these")
+    break_in = ask("Someone broke into my account and changed my password", "bob@example.com")
+    assert {"security", "cannot_handle"} <= set(break_in.reasons)
+    assert [gap.questions for gap in desk.teaching.gaps()] == [[UNSURE]]
+
+
+@pytest.mark.parametrize("days", [8, 40])
+def test_a_pick_belongs_to_its_offer_however_late(desk, ask, clock, days):
+    offered = ask(UNSURE)
+    clock.advance(days=days)
+    desk.learn()
+    picked = ask("2")
+    assert (picked.issue_id, picked.contact_count) == (offered.issue_id, 1)
+    assert offered.suggestions[1].text in picked.message
+    assert [one.outcome for one in desk.customers.export(ANN).decisions] == ["resolved"]
+
+
+def test_an_old_offer_does_not_keep_its_issue_open_to_other_messages(desk, ask, clock):
+    offered = ask(UNSURE)
+    clock.advance(days=40)
+    desk.learn()
+    again = ask(UNSURE)
+    assert (again.type, again.issue_id == offered.issue_id) == ("clarification", False)
+
+
+def test_the_picks_that_are_needed_are_a_setting(desk, ask, open_desk):
+    def chance(desk):
+        return next(one.chance for one in desk.knowledge.passages(UNSURE) if "seven years" in one.text)
+
+    ask(UNSURE)
+    ask("Guarantee for the Sirius")
+    desk.learn()
+    assert 2 * chance(desk) < chance(open_desk(picks_needed=1))
+
+
+@pytest.mark.parametrize("limit", [{"max_docs": 0}, {"relevance_floor": 1}])
+def test_the_limits_on_sources_stop_no_answer(ask, open_desk, limit):
+    usual = ask(PAIR)
+    reply = ask_through(open_desk(**limit))(PAIR, "bob@example.com")
+    assert (len(usual.sources), reply.sources) == (1, [])
+    assert (reply.type, reply.message, reply.confidence) == ("automated", usual.message, usual.confidence)
 
 
 def test_a_second_offer_waits_for_the_first(ask):

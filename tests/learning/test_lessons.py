@@ -197,6 +197,15 @@ def test_a_corrected_category_becomes_an_example(desk, ask, settle):
     assert ask(question, "bob@example.com").intent.category == "billing"
 
 
+def test_a_category_is_corrected_on_a_ticket_that_no_turn_made(desk, ask, settle):
+    question = "Do you sell gift cards?"
+
+    assert settle(question, category="account").intent is None
+
+    assert desk.report().classification_accuracy == 0
+    assert ask(question, "bob@example.com").intent.category == "account"
+
+
 def test_a_verdict_that_names_an_unknown_source_or_category_changes_nothing(desk, ask):
     ticket_id = ask("A person, please.").ticket_id
 

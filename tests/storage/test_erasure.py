@@ -10,6 +10,7 @@ from sqlalchemy import select
 
 from tests.helpers import ask_through, eventually
 from tierone.domain.errors import NotFound, Unavailable
+from tierone.domain.learning.loading import PastTicket
 from tierone.domain.learning.teaching import Approval, Feedback, Judgement
 from tierone.domain.records.customers import Profile
 from tierone.domain.records.tickets import Resolution
@@ -141,3 +142,23 @@ def test_an_erasure_that_was_cut_short_is_finished_after_a_restart(open_desk, mo
     desk = open_desk()
     with desk.working():
         eventually(lambda: not desk.engine.library.index.examples.get([key_of(QUESTION)]))
+
+
+@pytest.mark.parametrize("writer", [{}, {"verified": False, "conversation_id": "a-visit"}])
+def test_a_retry_brings_nothing_back_and_a_new_message_is_taken(desk, ask, writer):
+    ask(QUESTION, ZED, message_id="1", **writer)
+    desk.erasure.erase(ZED)
+
+    with pytest.raises(NotFound, match="erased"):
+        ask(QUESTION, ZED, message_id="1", **writer)
+
+    assert desk.views.id_of(ZED) is None
+    assert ask("How do I reset my password?", ZED, message_id="1", **writer).type == "automated"
+
+
+def test_a_repeated_import_brings_nothing_back(desk, clock):
+    past = [PastTicket(id="1", email=ZED, text=QUESTION, response="We do.", created_at=clock())]
+    assert desk.past.load(past).added == 1
+    desk.erasure.erase(ZED)
+
+    assert (desk.past.load(past).added, desk.views.id_of(ZED)) == (0, None)
