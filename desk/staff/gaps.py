@@ -1,4 +1,4 @@
-"""The questions that nothing answered, and filling them."""
+"""The questions that nothing answered, filling them, and undoing that."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -6,8 +6,8 @@ from itertools import islice
 
 from tierone.desk.runtime.engine import Engine
 from tierone.desk.runtime.learning import Learning
-from tierone.domain.errors import NotFound
-from tierone.domain.learning.teaching import Gap
+from tierone.domain.errors import Conflict, NotFound
+from tierone.domain.learning.teaching import FilledGap, Gap
 from tierone.knowledge.learning.gaps import gap_of, grouped
 from tierone.knowledge.search.catalogue import Catalogue
 from tierone.knowledge.search.section_search import SectionQuery
@@ -30,7 +30,7 @@ class Gaps:
         still_open = (own for own in groups if not self._is_answered(own[0], asked_at[own[0]]))
         return [gap_of(own) for own in islice(still_open, limit)]
 
-    def fill(self, question: str, source_id: str) -> None:
+    def fill(self, question: str, source_id: str) -> FilledGap:
         """Each question of this one's gap becomes an example of the source."""
         group = next((own for own in self._groups()[0] if question in own), [question])
         with self._db.read() as session:
@@ -39,11 +39,37 @@ class Gaps:
                 one.issue_id for one in tickets.without_source(session, _MOST_QUESTIONS // 10) if one.question in group
             ]
             found = list(dict.fromkeys([*lessons.issues_with_gap(session, {*group}), *waiting]))
-        for issue_id in found:
+        self._set_answer(found, source_id)
+        return FilledGap(source_id=source_id, question=question, issue_ids=found)
+
+    def filled(self) -> list[FilledGap]:
+        """The latest first. The questions that each source was given are grouped as the gaps were."""
+        with self._db.read() as session:
+            latest = lessons.of_filled_gaps(session, _MOST_QUESTIONS)
+        found = []
+        for source_id, asked in latest.items():
+            questions = list(asked.values())
+            for group in grouped(questions, self._engine.library.question_vectors(questions)):
+                issue_ids = [key for key, question in asked.items() if question in group]
+                found.append(FilledGap(source_id=source_id, question=group[0], issue_ids=issue_ids))
+        return found
+
+    def undo(self, issue_id: str) -> FilledGap:
+        """The questions of this issue's gap are unanswered again."""
+        with self._db.read() as session:
+            if not (row := issues.get(session, issue_id)).answered_by:
+                raise Conflict("This issue is in no gap that has been filled.")
+            alone = FilledGap(source_id=row.answered_by, question=row.question, issue_ids=[issue_id])
+        gap = next((one for one in self.filled() if issue_id in one.issue_ids), alone)
+        self._set_answer(gap.issue_ids, None)
+        return gap
+
+    def _set_answer(self, issue_ids: list[str], source_id: str | None) -> None:
+        for issue_id in issue_ids:
             with suppress(NotFound), self._db.write() as session:
                 row = issues.locked(session, issue_id)
                 row.answered_by, row.lessons_due = source_id, row.lessons_due + 1
-        self._learning.learn_from(found)
+        self._learning.learn_from(issue_ids)
         self._engine.refit()
 
     def _groups(self) -> tuple[list[list[str]], dict[str, datetime]]:

@@ -8,7 +8,7 @@ from tierone.domain.conversation.drafts import Draft, Passage
 from tierone.domain.errors import Conflict, Refused
 from tierone.domain.learning.personal_details import PLACEHOLDER, without_placeholders
 from tierone.domain.learning.sources import Source
-from tierone.domain.learning.teaching import Approval, Gap, Judgement, Proposal, Review
+from tierone.domain.learning.teaching import Approval, FilledGap, Gap, Judgement, Proposal, Review
 from tierone.domain.pagination import PAGE_SIZE, Page
 from tierone.knowledge.learning.reuse import title_of
 from tierone.stores.conversations import issues
@@ -91,8 +91,15 @@ class Teaching:
     def gaps(self, limit: int = 50) -> list[Gap]:
         return self._gaps.listed(limit)
 
-    def fill_gap(self, question: str, source_id: str) -> None:
-        self._gaps.fill(question, source_id)
+    def fill_gap(self, question: str, source_id: str) -> FilledGap:
+        return self._gaps.fill(question, source_id)
+
+    def filled_gaps(self, limit: int) -> list[FilledGap]:
+        """The latest first."""
+        return self._gaps.filled()[:limit]
+
+    def undo_gap(self, issue_id: str) -> FilledGap:
+        return self._gaps.undo(issue_id)
 
 
 def _approved(row: ProposalRow, approval: Approval) -> Source:

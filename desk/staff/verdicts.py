@@ -5,7 +5,7 @@ from tierone.desk.runtime.learning import Learning
 from tierone.desk.staff.queue import judge_ticket
 from tierone.domain.errors import Conflict
 from tierone.domain.learning.teaching import Dispute, Proposal, Review
-from tierone.domain.records.tickets import Resolution, Ticket
+from tierone.domain.records.tickets import Ticket, TicketVerdict
 from tierone.stores.conversations import issues
 from tierone.stores.escalation import tickets
 from tierone.stores.learning import lessons, proposals, reviews
@@ -45,7 +45,7 @@ class Verdicts:
         self._learned([proposal.issue_id])
         return proposal
 
-    def correct_ticket(self, ticket_id: str, verdict: Resolution | None) -> Ticket:
+    def correct_ticket(self, ticket_id: str, verdict: TicketVerdict | None) -> Ticket:
         """Replaces what staff said answers a resolved ticket or, given nothing, withdraws it."""
         if verdict:
             self._engine.require_sections(verdict, *verdict.issues.values())

@@ -75,6 +75,14 @@ class Gap(BaseModel):
     questions: list[str] = Field(description="The most typical first.")
 
 
+class FilledGap(BaseModel):
+    """A gap whose questions staff have made examples of a source."""
+
+    source_id: str
+    question: str
+    issue_ids: list[str] = Field(description="The issues that asked. The id of any of them undoes it.")
+
+
 class Taught(BaseModel):
     """Staff's verdict on a resolved ticket."""
 

@@ -85,6 +85,8 @@ class CaseView(CustomerView):
     thread: ThreadLink | None
     """Where the customer wrote, if that was in another help desk."""
     taught: Taught | None
+    answered_by: str | None
+    """The source that its gap was filled with."""
     notes: list[Note]
     feedback: Feedback | None
 

@@ -95,6 +95,13 @@ def switch_autonomy(request: Request, desk: TheDesk, switch: Switch) -> Standing
     return get_autonomy(desk)
 
 
+@router.post("/autonomy/stop")
+def stop_autonomy(desk: TheDesk) -> Standing:
+    """Stop every action from running alone. Any member of staff may."""
+    desk.autonomy.stop(True)
+    return get_autonomy(desk)
+
+
 @router.put("/autonomy/{id:path}", dependencies=ADMIN)
 def grant_autonomy(request: Request, desk: TheDesk, id: Id, limits: Limits) -> Standing:
     """Let the action of this name run alone. One that has not earned it gives a 409."""

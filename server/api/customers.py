@@ -1,12 +1,13 @@
 """Customers and conversations."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from pydantic import BaseModel
 
 from tierone.domain.fields import Email
 from tierone.domain.records.customers import Profile
 from tierone.domain.records.history import CustomerRecord, Summary
 from tierone.server.api.parameters import Address, Id
+from tierone.server.middleware.audit import describe
 from tierone.server.middleware.auth import ADMIN, TheDesk
 
 router = APIRouter(tags=["customers"])
@@ -45,6 +46,13 @@ def summarise_customer(desk: TheDesk, email: Address) -> Summary:
 def get_conversation(desk: TheDesk, id: Id) -> CustomerRecord:
     """By the `conversation_id` of a reply. This is how an unverified conversation is read."""
     return desk.customers.conversation(id)
+
+
+@router.delete("/v1/conversations/{id}", status_code=204, dependencies=ADMIN)
+def erase_conversation(request: Request, desk: TheDesk, id: Id) -> None:
+    """Erase one unverified conversation. Whoever else has or claims its address stays."""
+    describe(request, subject=(visitor_id := desk.views.owner_of(id)))
+    desk.erasure.erase_conversation(visitor_id)
 
 
 @router.post("/v1/conversations/{id}/link")

@@ -65,12 +65,12 @@ def search_tickets(
 def list_issues(
     desk: TheDesk,
     wanted: Annotated[Search, Depends()],
-    status: IssueStatus = "open",
+    status: Annotated[IssueStatus | None, Query(description="Left out: `open` or, with `q`, any.")] = None,
     cursor: Cursor = None,
     limit: Limit = PAGE_SIZE,
 ) -> Page[ListedIssue]:
-    """The latest first."""
-    return desk.views.issues(status, wanted, cursor, limit)
+    """The latest first. `q` searches every message, staff's too."""
+    return desk.views.issues(status or (None if wanted.q else "open"), wanted, cursor, limit)
 
 
 @router.get("/issues/{id}/trace", tags=["issues"])

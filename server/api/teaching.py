@@ -2,15 +2,16 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query
-from pydantic import Field
+from fastapi import APIRouter, Query, Request
+from pydantic import BaseModel, Field
 
 from tierone.domain.conversation.inquiry import Suggestion
-from tierone.domain.fields import Text
-from tierone.domain.learning.teaching import Approval, Gap, Judgement, Proposal, Review
+from tierone.domain.fields import Name, Text
+from tierone.domain.learning.teaching import Approval, Dispute, FilledGap, Gap, Judgement, Proposal, Review
 from tierone.domain.pagination import PAGE_SIZE, Page
 from tierone.domain.policy.budget import Budget
 from tierone.server.api.parameters import Cursor, Id, Limit
+from tierone.server.middleware.audit import describe
 from tierone.server.middleware.auth import TheDesk
 
 router = APIRouter(prefix="/v1", tags=["teaching"])
@@ -55,6 +56,23 @@ def undo_proposal(desk: TheDesk, id: Id) -> Proposal:
     return desk.verdicts.undo_proposal(id)
 
 
+class Settlement(BaseModel):
+    keep: bool = Field(description="False withdraws what staff taught from the issue.")
+
+
+@router.get("/disputes")
+def list_disputes(desk: TheDesk, limit: Limit = PAGE_SIZE) -> Page[Dispute]:
+    """Lessons of staff's whose customer was then dissatisfied, the oldest first."""
+    return Page(items=desk.verdicts.disputes(limit))
+
+
+@router.post("/disputes/{id}", status_code=204)
+def settle_disputed_issue(request: Request, desk: TheDesk, id: Id, settlement: Settlement) -> None:
+    """Keep or withdraw the lesson of the issue with this id."""
+    desk.verdicts.settle(id, keep=settlement.keep)
+    describe(request, lesson="kept" if settlement.keep else "withdrawn")
+
+
 class FoundSection(Suggestion):
     id: str
     chance: float = Field(description="That these words answer the question.")
@@ -73,6 +91,24 @@ def search_sections(
 def list_gaps(desk: TheDesk, limit: Limit = PAGE_SIZE) -> Page[Gap]:
     """Groups of questions that nothing answered, the largest first."""
     return Page(items=desk.teaching.gaps(limit))
+
+
+class Filling(BaseModel):
+    question: Text = Field(description="One of the gap's questions, as it is listed.")
+    source_id: Name
+
+
+@router.post("/gaps")
+def fill_gap(request: Request, desk: TheDesk, filling: Filling) -> FilledGap:
+    """Make each question of a gap an example of the source that answers it."""
+    describe(request, subject=filling.source_id)
+    return desk.teaching.fill_gap(filling.question, filling.source_id)
+
+
+@router.delete("/gaps/{id}/verdict")
+def undo_gap(desk: TheDesk, id: Id) -> FilledGap:
+    """Undo the filling of a gap, by the id of one of its issues. The source stays."""
+    return desk.teaching.undo_gap(id)
 
 
 @router.post("/learn")

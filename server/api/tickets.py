@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 
 from tierone.domain.fields import Name, Text
 from tierone.domain.pagination import PAGE_SIZE, Page
-from tierone.domain.records.tickets import LastSeen, Note, Resolution, Ticket, TicketChange, TicketStatus
+from tierone.domain.records.tickets import LastSeen, Note, Resolution, Ticket, TicketChange, TicketStatus, TicketVerdict
 from tierone.server.api.parameters import Cursor, Id, Limit
 from tierone.server.middleware.audit import describe_change
 from tierone.server.middleware.auth import Staff, TheDesk
@@ -67,6 +67,12 @@ def resolve_ticket(desk: TheDesk, caller: Staff, id: Id, resolution: Resolution)
 def hand_back_ticket(desk: TheDesk, id: Id) -> Ticket:
     """Close the ticket without resolving its issues, so that the agent answers again."""
     return desk.queue.hand_back(id)
+
+
+@router.put("/{id}/verdict")
+def replace_ticket_verdict(desk: TheDesk, id: Id, verdict: TicketVerdict) -> Ticket:
+    """Correct what answers a resolved ticket. Nothing is sent."""
+    return desk.verdicts.correct_ticket(id, verdict)
 
 
 @router.delete("/{id}/verdict")

@@ -87,7 +87,8 @@ def settle_disputed_issue(request: Request, desk: TheDesk, id: Id, form: Typed) 
 @router.get("/gaps")
 def gaps_page(request: Request, desk: TheDesk) -> Response:
     gaps = desk.teaching.gaps(_SHOWN)
-    return render(request, "console/gaps.html", gaps=gaps, titles=[title_for(gap.questions) for gap in gaps])
+    titles, filled = [title_for(gap.questions) for gap in gaps], desk.teaching.filled_gaps(_UNDOABLE)
+    return render(request, "console/gaps.html", gaps=gaps, titles=titles, filled=filled)
 
 
 @router.post("/gaps")
@@ -97,3 +98,9 @@ def fill_gap(request: Request, desk: TheDesk, form: Typed, named: NamedSources) 
     desk.teaching.fill_gap(form.get("fills", ""), found[0])
     describe(request, subject=found[0])
     return done(request, "/console/gaps", "Saved. It counts from the next question.")
+
+
+@router.post("/gaps/{id}/undo")
+def undo_gap(request: Request, desk: TheDesk, id: Id) -> Response:
+    desk.teaching.undo_gap(id)
+    return done(request, "/console/gaps", "Undone. Its questions are no longer examples of that source.")

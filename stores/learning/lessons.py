@@ -96,6 +96,16 @@ def issues_with_gap(session: Transaction, texts: Collection[str]) -> list[str]:
     return list(session.scalars(query))
 
 
+def of_filled_gaps(session: Transaction, limit: int) -> dict[str, dict[str, str]]:
+    """The questions of the gaps that were filled last, by the id of the source and then of the issue."""
+    query = select(ExampleRow.label, ExampleRow.issue_id, ExampleRow.text).join(IssueRow)
+    query = query.where(ExampleRow.kind == "source", ExampleRow.label == IssueRow.answered_by)
+    found: dict[str, dict[str, str]] = {}
+    for source_id, issue_id, text in session.execute(query.order_by(ExampleRow.seq.desc()).limit(limit)):
+        found.setdefault(source_id or "", {})[issue_id] = text
+    return found
+
+
 def learned_examples(session: Transaction) -> list[Lesson]:
     """Each question that teaches search, the oldest first."""
     row = ExampleRow

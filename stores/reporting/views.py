@@ -175,6 +175,7 @@ class Views:
                 last_seen=last_seen,
                 thread=threads.link_of(session, issue_id),
                 taught=lessons.taught_by(ticket) if ticket and ticket.status == "resolved" else None,
+                answered_by=row.answered_by,
                 notes=notes.of_issues(session, [ticket.issue_id if ticket else issue_id]),
                 feedback=Feedback(satisfaction=row.satisfaction, comment=row.comment) if row.satisfaction else None,
             )

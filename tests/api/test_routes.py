@@ -152,3 +152,51 @@ def test_health_needs_no_key(shared_client):
     response = shared_client.get("/healthz?ready=true", headers={"Authorization": ""})
 
     assert response.json() == {"status": "ok", "model": "local", "problem": None}
+
+
+def test_a_search_finds_staffs_words_whatever_the_issues_status(client):
+    reply = ask(client, "A person, please.")
+    client.post(f"/v1/tickets/{reply['ticket_id']}/reply", json={"response": "Try a xylophone maker."})
+
+    def found(**wanted):
+        return [one["id"] for one in client.get("/v1/issues", params=wanted).json()["items"]]
+
+    assert (found(q="xylophone"), found(q="xylophone", status="open"), found()) == ([reply["issue_id"]], [], [])
+
+
+def test_a_tickets_verdict_is_replaced_disputed_and_withdrawn(desk, client):
+    reply = ask(client, "Do you sponsor football clubs?")
+    ticket, dispute = f"/v1/tickets/{reply['ticket_id']}", f"/v1/disputes/{reply['issue_id']}"
+    assert client.put(f"{ticket}/verdict", json={"source_ids": ["returns"]}).status_code == 409
+    client.post(f"{ticket}/resolve", json={"response": "We do.", "source_ids": ["returns"]})
+
+    client.put(f"{ticket}/verdict", json={"source_ids": ["bulk-orders"]}).raise_for_status()
+    client.post(f"/v1/issues/{reply['issue_id']}/feedback", json={"satisfaction": "dissatisfied"})
+    assert [one["source_ids"] for one in client.get("/v1/disputes").json()["items"]] == [["bulk-orders"]]
+
+    assert [client.post(dispute, json={"keep": False}).status_code for _ in range(2)] == [204, 409]
+    assert (client.get("/v1/disputes").json()["items"], desk.customers.export(ANN).learned_from) == ([], [])
+
+
+def test_a_gap_is_filled_and_that_is_undone_without_touching_another(desk, client):
+    sponsors, parking = "Do you sponsor football clubs?", "Is there parking at your head office?"
+    for number, text in enumerate([sponsors, "Would you sponsor our football club?", parking]):
+        ticket = desk.issues.take_over(ask(client, text, f"c{number}@example.com")["issue_id"], "Sam")
+        client.post(f"/v1/tickets/{ticket.id}/resolve", json={"source_ids": []})
+    filled = client.post("/v1/gaps", json={"question": sponsors, "source_id": "bulk-orders"}).json()
+    client.post("/v1/gaps", json={"question": parking, "source_id": "bulk-orders"})
+    assert (len(filled["issue_ids"]), client.get("/v1/gaps").json()["items"]) == (2, [])
+
+    undo = f"/v1/gaps/{filled['issue_ids'][0]}/verdict"
+    assert [client.delete(undo).status_code for _ in range(2)] == [200, 409]
+
+    assert [gap["size"] for gap in client.get("/v1/gaps").json()["items"]] == [2]
+    assert [one.text for one in desk.engine.library.matcher.lessons if one.source_id] == [parking]
+
+
+def test_an_unverified_conversation_is_erased_alone(client):
+    own, visit = (
+        f"/v1/conversations/{ask(client, 'Hello', verified=verified)['conversation_id']}" for verified in (True, False)
+    )
+    assert [client.delete(path).status_code for path in (own, visit, visit)] == [409, 204, 404]
+    assert len(client.get(f"/v1/customers/{ANN}").json()["messages"]) == 2

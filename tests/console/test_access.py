@@ -40,6 +40,12 @@ def test_a_sign_in_counts_on_the_api_and_names_the_member(agent, ask):
     assert claimed.json()["assignee"] == "Sam"
 
 
+def test_an_agent_can_stop_autonomy_through_the_api_but_not_resume_it(agent):
+    agent.headers.update(JSON | {"X-CSRF-Token": agent.csrf})
+    assert agent.post("/v1/autonomy/stop").json()["stopped"]
+    assert agent.put("/v1/autonomy", json={"stopped": False}).status_code == 403
+
+
 def test_an_agent_cannot_do_what_admins_do(desk, agent, ask):
     ask(GIFT_CARDS)
     for path in ("/console/staff", "/console/keys", "/console/audit", "/v1/audit", "/v1/keys"):

@@ -196,3 +196,13 @@ def test_the_api_refuses_a_reply_that_has_not_seen_the_latest_message(desk, clie
         assert (refusal.status_code, "“A.”" in refusal.json()["detail"]) == (409, True)
     assert client.post(f"{ticket}/resolve", json={"last_seen": "made-up"}).status_code == 422
     assert client.post(f"{ticket}/resolve", json={"last_seen": refusal.headers["X-Last-Seen"]}).status_code == 200
+
+
+def test_a_filled_gap_is_undone_from_its_list_or_its_conversation(desk, agent, ask):
+    issue_id = ask("Is there parking at your head office?").issue_id
+    [gap], undo = desk.teaching.gaps(), f"/console/gaps/{issue_id}/undo"
+    desk.teaching.fill_gap(gap.questions[0], "opening-hours")
+    assert all(agent.page(page).find("form", action=undo) for page in ("/console/gaps", f"/console/issues/{issue_id}"))
+
+    assert "Gap filled" not in agent.text(agent.do(undo))
+    assert (desk.teaching.gaps(), list(desk.engine.library.matcher.lessons)) == ([gap], [])
