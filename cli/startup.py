@@ -11,14 +11,6 @@ def prepare() -> None:
     # A turn's matrices are small, and threads inside them only contend with other turns.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(_WHILE_STARTING)
-    defer_validators()
-
-
-def defer_validators() -> None:
-    """The libraries and Tierone declare a thousand models, of which a command uses few. Each is built when used."""
-    from pydantic import BaseModel
-
-    BaseModel.model_config["defer_build"] = True
 
 
 def started() -> None:

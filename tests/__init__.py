@@ -1,3 +1,0 @@
-from tierone.cli.startup import defer_validators
-
-defer_validators()  # As the command does.
