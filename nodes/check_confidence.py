@@ -18,7 +18,8 @@ def check_confidence(turn: Turn, services: Services) -> State:
         draft = draft.model_copy(update={"score": 0.0, "confidence": 0.0})
     elif draft:
         draft = draft.model_copy(update={"confidence": round(budget.calibration.apply(draft.score), 5)})
-    return with_question(turn, draft=draft, stopped=stopped, line=budget.line, review_chance=budget.review_rate)
+    chance = budget.review_chance(draft.confidence or 0) if draft else 0
+    return with_question(turn, draft=draft, stopped=stopped, line=budget.line, review_chance=chance)
 
 
 def _quoted_instead(stopped: Draft, turn: Turn, services: Services) -> Draft | None:

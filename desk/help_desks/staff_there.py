@@ -114,7 +114,8 @@ class StaffThere:
         if not (draft and ticket.scorer and (draft.confidence or 0) >= self._engine.settings.confidence_line):
             return
         budget = self._engine.policy.budget(draft.writer)
-        if self._engine.services.random.random() < (chance := budget.review_rate if budget.state == "in_force" else 1):
+        chance = budget.review_chance(draft.confidence or 0) if budget.state == "in_force" else 1
+        if self._engine.services.random.random() < chance:
             issue = issues.issue_of(issues.get(session, ticket.issue_id))
             reviews.add(session, issue, issue.open_question, draft, ticket.scorer, chance)
 

@@ -1,8 +1,12 @@
 """Confidence bounds on a weighted share."""
 
 from dataclasses import dataclass
-from math import sqrt
 from statistics import NormalDist
+from typing import TypeVar
+
+from tierone.domain.chances import Numbers
+
+Value = TypeVar("Value", float, Numbers)
 
 
 @dataclass
@@ -27,11 +31,14 @@ class WeightedShare:
 
     def bounds(self, level: float) -> tuple[float, float]:
         """Wilson's lower and upper bound, each one-sided at this level."""
-        size, share = self.effective_size, self.share
-        if not size:
+        if not self.total:
             return 0.0, 1.0
-        z = NormalDist().inv_cdf(level)
-        centre = share + z * z / (2 * size)
-        spread = z * sqrt(max(share * (1 - share), 0) / size + z * z / (4 * size * size))
-        scale = 1 + z * z / size
-        return max((centre - spread) / scale, 0.0), min((centre + spread) / scale, 1.0)
+        low, high = wilson_bounds(self.share, self.effective_size, level)
+        return max(low, 0.0), min(high, 1.0)
+
+
+def wilson_bounds(share: Value, size: Value, level: float) -> tuple[Value, Value]:
+    z = NormalDist().inv_cdf(level)
+    centre, scale = share + z * z / (2 * size), 1 + z * z / size
+    spread = z * (abs(share * (1 - share)) / size + z * z / (4 * size * size)) ** 0.5
+    return (centre - spread) / scale, (centre + spread) / scale

@@ -1,35 +1,46 @@
-"""The error budget: recalibrate confidence on staff's verdicts, and set the line that fits."""
+"""The error budget: set the line that staff's verdicts show to fit, and say which answers to review."""
 
 from collections.abc import Sequence
-from copy import copy
-from dataclasses import dataclass
 from datetime import datetime
-from itertools import groupby
-from math import exp, log
+from itertools import chain
+from math import sqrt
 from statistics import NormalDist
 from typing import Literal, NamedTuple
 
+import numpy as np
 from pydantic import BaseModel
 
-from tierone.domain.policy.bounds import WeightedShare
+from tierone.domain.chances import Numbers
+from tierone.domain.policy.bounds import wilson_bounds
+from tierone.domain.policy.calibration import Calibration, calibrate
 from tierone.domain.settings.rule_settings import Rules
 
 CLOSED_LINE = 1.01
 """No confidence reaches it."""
 
-# The pull towards leaving scores as they are, worth a few dozen verdicts.
-_SLOPE_PRIOR, _SHIFT_PRIOR = 40.0, 4.0
 _WRONG_EXPECTED, _FEWEST_VERDICTS, _BEYOND_DOUBT = 2.5, 10, 0.99
+# Even the surest answers are taken to be wrong at this share of the budget, so that they are still looked at.
+_LEAST_RISK = 0.25
+# The calibration's prediction counts as this share of all verdicts, and at most as this many times those at a line.
+_PREDICTION_WORTH, _PREDICTION_LIMIT = 0.5, 4
+# The line is chosen on the verdicts that bound it, again and again, so they count for less.
+_FOR_CHOOSING = 0.35
+# Enough are reviewed that one in so many answers would be a wrong one found, were the budget just kept.
+_ANSWERS_A_FIND = 450
+# And enough that one review stands for no more than this share of the wrong answers that the budget allows.
+_ONE_REVIEW = 0.5
+_MOST_REVIEWED, _LEAST_OF_RATE = 0.3, 0.4
+
+State = Literal["learning", "in_force", "closed"]
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     """Staff's judgement of a draft, with the score that it had before anything was learned from the case."""
 
     score: float
     correct: bool
     chance: float = 1.0
-    """Of being judged: 1 for a ticket, the review rate for a sent answer."""
+    """Of being judged: 1 for a ticket, and for a sent answer its chance of being drawn."""
     age_days: float = 0.0
 
 
@@ -48,22 +59,15 @@ class Scored(NamedTuple):
     correct: bool
 
 
-class Calibration(BaseModel):
-    """A straight line in log odds. It never changes which of two drafts is the surer."""
-
-    slope: float = 1.0
-    shift: float = 0.0
-
-    def apply(self, score: float) -> float:
-        return _chance(self.slope * _log_odds(score) + self.shift) if score > 0 else 0.0
-
-
 class Budget(BaseModel):
-    state: Literal["learning", "in_force", "closed"]
+    state: State
     max_wrong_rate: float
     line: float
     calibration: Calibration
     review_rate: float
+    """Over all automatic answers."""
+    usual_doubt: float | None = None
+    """The mean root of an answer's risk, which is drawn at `review_rate`. With none, all are drawn alike."""
     verdicts: int
     effective_size: float
     """Of the verdicts at or above the line, as are the figures that follow."""
@@ -72,47 +76,60 @@ class Budget(BaseModel):
     wrong_high: float
     summary: str
 
+    def review_chance(self, confidence: float) -> float:
+        """In proportion to the root of the risk, which gives the narrowest bound for a number of reviews (Neyman)."""
+        if not self.usual_doubt:
+            return self.review_rate
+        doubt = sqrt(1 - confidence + _LEAST_RISK * self.max_wrong_rate)
+        return min(self.review_rate * max(doubt / self.usual_doubt, _LEAST_OF_RATE), 1.0)
+
+
+class _Lines(NamedTuple):
+    """Each line from the highest to the lowest allowed, with what is known of the drafts that it lets through."""
+
+    line: Numbers
+    drafts: Numbers
+    """How many the verdicts stand for."""
+    size: Numbers
+    """How many verdicts on a plain random sample would say as much."""
+    seen: Numbers
+    """The wrong share by the weighted verdicts alone."""
+    share: Numbers
+    low: Numbers
+    high: Numbers
+    doubt: Numbers
+
 
 def fit_budget(verdicts: Sequence[Verdict], rules: Rules, set_aside: int = 0) -> Budget:
     """`verdicts` come newest first. `set_aside` counts those that another scorer gave the score for."""
-    weights = _weights(verdicts, rules)
-    calibration = _calibrate(verdicts, weights)
-    lines = _candidate_lines(verdicts, weights, calibration, rules.confidence_line)
-    fitting = [(line, wrong) for line, wrong in lines if _fits(wrong, rules)]
-    line, wrong = (fitting or lines)[-1]
-    low, high = wrong.bounds(rules.budget_level)
-    allowed = f"{rules.max_wrong_rate * 100:g}%"
-    state: Literal["learning", "in_force", "closed"]
-    if fitting:
-        state = "in_force"
-        summary = (
-            f"At a line of {line:.2f}, {wrong.share:.1%} of drafts were wrong, "
-            f"and at most {high:.1%}: within {allowed}."
-        )
-    elif wrong.effective_size >= verdicts_needed(rules) or _plainly_fails(wrong, rules):
-        state, line = "closed", CLOSED_LINE
-        summary = f"No line is shown to keep wrong answers within {allowed}, so nothing is sent until one is."
-    else:
-        state = "learning"
-        summary = (
-            f"Too little evidence to promise anything: {wrong.effective_size:.0f} of at least "
-            f"{verdicts_needed(rules):.0f} verdicts on confident drafts. The line stays at {line:.2f}."
-        )
-    if set_aside:
-        summary += f" Verdicts on an earlier version's or another model's scores do not count ({set_aside})."
-    return Budget(
+    scores, correct, drawn, ages = np.fromiter(chain.from_iterable(verdicts), np.float64).reshape(-1, 4).T
+    later = np.cumsum(1 / drawn) - 1 / drawn
+    fading = 0.5 ** np.maximum(later / rules.evidence_half_life_drafts, ages / rules.evidence_half_life_days)
+    # Drafts are drawn by their score alone, which leaves the chance of being right at a given score unbiased.
+    calibration = calibrate(scores, correct, fading)
+    lines = _candidate_lines(calibration.of_all(scores), 1 - correct, fading, drawn, rules)
+    state, line, place = _choose(lines, rules)
+    at = _Lines(*(column[place] for column in lines))
+    is_tilted = state == "in_force" and "review_rate" not in rules.model_fields_set
+    rate = rules.review_rate if state == "in_force" else rules.early_review_rate
+    if is_tilted:
+        while_new = min(1 / (_ONE_REVIEW * rules.max_wrong_rate * float(at.drafts)), _MOST_REVIEWED)
+        rate = round(max(settled_review_rate(rules), while_new), 3)
+    budget = Budget(
         state=state,
         max_wrong_rate=rules.max_wrong_rate,
         line=line,
         calibration=calibration,
-        review_rate=rules.review_rate if fitting else rules.early_review_rate,
+        review_rate=rate,
+        usual_doubt=float(at.doubt) if is_tilted else None,
         verdicts=len(verdicts),
-        effective_size=wrong.effective_size,
-        wrong_share=wrong.share,
-        wrong_low=low,
-        wrong_high=high,
-        summary=summary,
+        effective_size=round(float(at.size), 6),
+        wrong_share=float(at.share),
+        wrong_low=max(float(at.low), 0),
+        wrong_high=min(float(at.high), 1),
+        summary="",
     )
+    return budget.model_copy(update={"summary": _summary(budget, rules, set_aside)})
 
 
 def verdicts_needed(rules: Rules) -> float:
@@ -121,71 +138,59 @@ def verdicts_needed(rules: Rules) -> float:
     return max(max(_WRONG_EXPECTED, 2 * z * z) / rules.max_wrong_rate, _FEWEST_VERDICTS)
 
 
-def _fits(wrong: WeightedShare, rules: Rules) -> bool:
-    enough = wrong.effective_size >= verdicts_needed(rules)
-    return enough and wrong.bounds(rules.budget_level)[1] <= rules.max_wrong_rate
+def settled_review_rate(rules: Rules) -> float:
+    """What the budget costs in the long run."""
+    if "review_rate" in rules.model_fields_set:
+        return rules.review_rate
+    return min(max(rules.review_rate, 1 / (_ANSWERS_A_FIND * rules.max_wrong_rate)), _MOST_REVIEWED)
 
 
-def _plainly_fails(wrong: WeightedShare, rules: Rules) -> bool:
-    """Early on, a slip or two must not stop all answers, but a run of them must."""
-    return wrong.effective_size >= _FEWEST_VERDICTS and wrong.bounds(_BEYOND_DOUBT)[0] > rules.max_wrong_rate
+def _candidate_lines(confidence: Numbers, wrong: Numbers, fading: Numbers, drawn: Numbers, rules: Rules) -> _Lines:
+    """The calibration predicts each line's wrong share from all verdicts, and those over the line correct it."""
+    order = np.argsort(-confidence)[: np.count_nonzero(confidence >= rules.confidence_line)]
+    confidence, weights = confidence[order], (fading / drawn)[order]
+    if not weights.sum():
+        return _Lines(*np.array([[rules.confidence_line, 0, 0, 0, 0, 0, 1, 0]], np.float64).T)
+    last_of_ties = np.flatnonzero(np.diff(confidence, append=-1))
+    drafts = np.maximum(np.cumsum(weights)[last_of_ties], 1e-100)
+
+    def mean(values: Numbers) -> Numbers:
+        return np.asarray(np.cumsum(weights * values)[last_of_ties] / drafts)
+
+    risk = 1 - confidence + _LEAST_RISK * rules.max_wrong_rate
+    # A heavy weight adds to the variance only as far as its draft may be wrong. With equal risks this is Kish's size.
+    size = np.maximum(drafts * mean(risk) / np.maximum(mean(weights * risk), 1e-100), 1e-9)
+    seen, worth = mean(wrong[order]), np.minimum(_PREDICTION_WORTH * fading.sum(), _PREDICTION_LIMIT * size)
+    share = (size * seen + worth * mean(1 - confidence)) / (size + worth)
+    low, high = wilson_bounds(share, _FOR_CHOOSING * (size + worth), rules.budget_level)
+    line = np.append(confidence[last_of_ties][:-1], rules.confidence_line)
+    return _Lines(line, drafts, size, seen, share, low, high, mean(np.sqrt(risk)))
 
 
-def _weights(verdicts: Sequence[Verdict], rules: Rules) -> list[float]:
-    """A verdict stands for 1 / chance drafts, and fades with time and with the drafts that came after it."""
-    weights, later = [], 0.0
-    for verdict in verdicts:
-        halvings = max(later / rules.evidence_half_life_drafts, verdict.age_days / rules.evidence_half_life_days)
-        weights.append(0.5**halvings / verdict.chance)
-        later += 1 / verdict.chance
-    return weights
+def _choose(lines: _Lines, rules: Rules) -> tuple[State, float, int]:
+    """Gives the state, the line, and the place of the figures that they rest on."""
+    allowed, is_enough = rules.max_wrong_rate, lines.size >= verdicts_needed(rules) - 1e-6
+    if len(fitting := np.flatnonzero(is_enough & (lines.high <= allowed))):
+        return "in_force", float(lines.line[fitting[-1]]), int(fitting[-1])
+    seen, size = float(lines.seen[-1]), float(lines.size[-1])
+    # Early on, a slip or two must not stop all answers, but a run of them must.
+    if is_enough[-1] or (size >= _FEWEST_VERDICTS and wilson_bounds(seen, size, _BEYOND_DOUBT)[0] > allowed):
+        return "closed", CLOSED_LINE, -1
+    # The first days count too. Answers above this line are wrong about as often as is allowed, if scores are true.
+    is_over = size > 0 and wilson_bounds(seen, size, rules.budget_level)[0] > allowed
+    return "learning", max(rules.confidence_line, (1 - 2 * allowed) * is_over), -1
 
 
-def _candidate_lines(
-    verdicts: Sequence[Verdict], weights: Sequence[float], calibration: Calibration, lowest: float
-) -> list[tuple[float, WeightedShare]]:
-    """Each line from the highest to the lowest allowed, with the wrong share of the drafts that it lets through."""
-    judged = [(calibration.apply(v.score), v.correct, weight) for v, weight in zip(verdicts, weights, strict=True)]
-    lines, wrong = [], WeightedShare()
-    for confidence, tied in groupby(sorted(judged, reverse=True), key=lambda row: row[0]):
-        if confidence < lowest:
-            break
-        for _, correct, weight in tied:
-            wrong.add(not correct, weight)
-        lines.append((confidence, copy(wrong)))
-    return [*lines, (lowest, wrong)]
-
-
-def _calibrate(verdicts: Sequence[Verdict], weights: Sequence[float]) -> Calibration:
-    """Logistic regression on the log odds, by damped Newton steps.
-
-    Drafts are drawn by their score alone, which leaves the chance of being right at a given score unbiased,
-    so only the fading counts here.
-    """
-    rows = [(_log_odds(v.score), v.correct, weight * v.chance) for v, weight in zip(verdicts, weights, strict=True)]
-    slope, shift = 1.0, 0.0
-    for _ in range(30):
-        by_slope, by_shift = _SLOPE_PRIOR * (slope - 1), _SHIFT_PRIOR * shift
-        xx, xy, yy = _SLOPE_PRIOR, 0.0, _SHIFT_PRIOR
-        for odds, correct, weight in rows:
-            chance = _chance(slope * odds + shift)
-            miss, curve = weight * (chance - correct), weight * max(chance * (1 - chance), 0.01)
-            by_slope, by_shift = by_slope + miss * odds, by_shift + miss
-            xx, xy, yy = xx + curve * odds * odds, xy + curve * odds, yy + curve
-        size = xx * yy - xy * xy
-        step = ((yy * by_slope - xy * by_shift) / size, (xx * by_shift - xy * by_slope) / size)
-        longest = max(map(abs, step))
-        if longest < 1e-3:
-            break
-        scale = min(1, 0.5 / longest)
-        slope, shift = slope - scale * step[0], shift - scale * step[1]
-    return Calibration(slope=max(slope, 0.1), shift=shift)
-
-
-def _log_odds(chance: float) -> float:
-    chance = min(max(chance, 1e-4), 1 - 1e-4)
-    return log(chance / (1 - chance))
-
-
-def _chance(log_odds: float) -> float:
-    return 1 / (1 + exp(-max(log_odds, -50)))
+def _summary(budget: Budget, rules: Rules, set_aside: int) -> str:
+    allowed = f"{rules.max_wrong_rate * 100:g}%"
+    said = {
+        "in_force": f"At a line of {budget.line:.2f}, about {budget.wrong_share:.1%} of drafts are wrong, "
+        f"and at most {budget.wrong_high:.1%}: within {allowed}.",
+        "closed": f"No line is shown to keep wrong answers within {allowed}, so nothing is sent until one is.",
+        "learning": f"Too little evidence to promise anything: {budget.effective_size:.0f} of at least "
+        f"{verdicts_needed(rules):.0f} verdicts on confident drafts. For now the line is {budget.line:.2f}.",
+    }[budget.state]
+    said += f" In the long run this budget costs about {settled_review_rate(rules) * 100:.0f} reviews in 100 answers."
+    if set_aside:
+        said += f" Verdicts on an earlier version's or another model's scores do not count ({set_aside})."
+    return said

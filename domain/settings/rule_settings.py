@@ -96,15 +96,11 @@ class Rules(Voice):
     min_returns: PositiveInt = Field(3, description="Returns needed to lower a threshold.")
     min_settled: PositiveInt = Field(20, description="Settled holds needed to raise one.")
     min_confirmed: PositiveInt = Field(3, description="How many of those must be confirmed, not just quiet.")
-    return_cost: float = Field(
-        1, gt=0, le=100, description="What a customer's return costs, where a hand-off costs 1."
-    )
+    return_cost: float = Field(1, gt=0, le=100, description="What a customer's return costs, where a hand-off costs 1.")
     holding_fails_from: Share = Field(
         0.5, description="Holding fails when at least this share surely comes back. Unset: 1 / (1 + `return_cost`)."
     )
-    holding_works_to: Share = Field(
-        0.2, description="Holding works when at most this share surely comes back."
-    )
+    holding_works_to: Share = Field(0.2, description="Holding works when at most this share surely comes back.")
     bound_level: float = Field(0.9, ge=0.5, lt=1, description="The level of the bounds on the share that comes back.")
     decision_window_days: PositiveInt = Field(60, description="How far back `return_rate` looks.")
     decision_half_life_days: PositiveInt = Field(30, description="A decision's weight halves in this many days.")

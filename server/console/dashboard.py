@@ -9,6 +9,7 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from tierone.desk.charts import RED, Plot, as_svg
 from tierone.desk.desk import Desk
 from tierone.domain.fields import Name
+from tierone.domain.policy.budget import settled_review_rate
 from tierone.domain.policy.controls import Automation
 from tierone.domain.records.changes import version_of
 from tierone.domain.records.views import Estimate
@@ -40,6 +41,7 @@ def dashboard_page(request: Request, desk: TheDesk, days: _Days = 30) -> Respons
         thresholds=desk.controls.thresholds(),
         automation=desk.controls.automation(),
         rules=desk.settings,
+        review_costs={rate: _review_cost(desk, rate) for rate in (0.01, 0.02, 0.05)},
         earned=desk.autonomy.earned(),
         stopped=desk.autonomy.is_stopped(),
         tool_problems=desk.autonomy.problems(),
@@ -83,6 +85,10 @@ def pin_threshold(
 ) -> Response:
     pinned(request, desk, category, threshold)
     return done(request, _PAGE, "Pinned." if threshold else "It is learned again.")
+
+
+def _review_cost(desk: Desk, max_wrong_rate: float) -> float:
+    return settled_review_rate(desk.settings.model_copy(update={"max_wrong_rate": max_wrong_rate}))
 
 
 def _steps(desk: Desk) -> dict[str, bool]:

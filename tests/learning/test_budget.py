@@ -37,7 +37,7 @@ def test_it_promises_nothing_until_it_has_evidence_and_then_reviews_less(desk, n
     assert early.summary.startswith("Too little evidence")
 
     later = review(desk, newcomer, 12, correct=True)
-    assert (later.state, later.line, later.review_rate) == ("in_force", 0.7, 0.05)
+    assert (later.state, later.line, later.review_rate) == ("in_force", 0.7, 0.3)
     assert later.wrong_high <= 0.2
 
 

@@ -1,11 +1,12 @@
-from dataclasses import replace
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
+from benchmarks import budget as simulation
 from tests.rules.builders import RULES
 from tierone.domain.policy.bounds import WeightedShare
 from tierone.domain.policy.budget import Verdict, fit_budget
@@ -65,7 +66,7 @@ budgets = st.sampled_from([0.02, 0.05, 0.1, 0.3]).map(lambda rate: Rules(max_wro
 def test_the_line_is_never_under_the_floor_and_is_promised_only_within_the_bound(verdicts, rules):
     budget = fit_budget(verdicts, rules)
     assert budget.line >= 0.7
-    assert budget.review_rate == (0.05 if budget.state == "in_force" else 0.5)
+    assert 0.05 <= budget.review_rate <= 0.3 if budget.state == "in_force" else budget.review_rate == 0.5
     assert (budget.line > 1) == (budget.state == "closed")
     if budget.state == "in_force":
         assert budget.wrong_high <= rules.max_wrong_rate
@@ -92,14 +93,14 @@ def test_with_no_evidence_it_promises_nothing():
 def test_when_no_line_fits_nothing_is_sent_until_one_does():
     bad = [Verdict(0.95, number % 2 == 0) for number in range(200)]
     assert fit_budget(bad, RULES).calibration.apply(0.95) < fit_budget(bad, RULES).line
-    mended = fit_budget([Verdict(0.95, True)] * 200 + [replace(one, age_days=720) for one in bad], RULES)
+    mended = fit_budget([Verdict(0.95, True)] * 200 + [one._replace(age_days=720) for one in bad], RULES)
     assert mended.state == "in_force"
     assert mended.calibration.apply(0.95) >= mended.line
 
 
 def test_a_review_stands_for_the_answers_that_were_not_drawn():
-    right = [Verdict(0.99, True)] * 500
-    as_ticket, as_review = (fit_budget([Verdict(0.99, False, chance), *right], RULES) for chance in (1, 0.05))
+    right = [Verdict(0.9999, True)] * 500
+    as_ticket, as_review = (fit_budget([Verdict(0.9999, False, chance), *right], RULES) for chance in (1, 0.05))
     assert as_review.wrong_share > 10 * as_ticket.wrong_share
     assert as_review.effective_size < as_ticket.effective_size
 
@@ -112,3 +113,44 @@ def test_the_line_keeps_new_drafts_within_the_budget_even_when_scores_are_too_su
         sent += [one for one in later if budget.calibration.apply(one.score) >= budget.line]
     assert len(sent) > 8 * len(later) / 3
     assert sum(not one.correct for one in sent) / len(sent) <= 0.05
+
+
+LONG_RECORD = drafts(5_000, skill=0.1)
+
+
+def test_a_tight_budget_and_a_short_record_cost_more_reviews():
+    rates = [fit_budget(LONG_RECORD, Rules(max_wrong_rate=rate)).review_rate for rate in (0.1, 0.05, 0.02)]
+    assert rates == [0.05, 0.05, 0.111]
+    assert fit_budget(LONG_RECORD[:300], RULES).review_rate > 0.1
+    assert "about 11 reviews in 100 answers" in fit_budget([], Rules(max_wrong_rate=0.02)).summary
+
+
+def test_the_doubtful_are_drawn_more_than_the_sure_and_none_is_never_drawn():
+    budget = fit_budget(LONG_RECORD, RULES)
+    sent = [sure for one in LONG_RECORD if (sure := budget.calibration.apply(one.score)) >= budget.line]
+    assert budget.review_chance(0.75) > 3 * budget.review_chance(1) >= 3 * 0.02
+    assert np.mean([*map(budget.review_chance, sent)]) == pytest.approx(budget.review_rate, rel=0.05)
+
+
+@pytest.mark.parametrize("rate", [0, 0.05, 1])
+def test_a_review_rate_that_the_team_set_holds_for_every_answer(rate):
+    budget = fit_budget(LONG_RECORD, Rules(max_wrong_rate=0.02, review_rate=rate))
+    assert {budget.review_chance(0.75), budget.review_chance(1)} == {rate}
+
+
+def test_the_line_rises_at_the_first_sign_that_it_is_too_low():
+    early = [Verdict(0.8, False), *[Verdict(0.9, True)] * 4]
+    assert fit_budget(early[1:], RULES).line == 0.7
+    budgets = [fit_budget(early, Rules(max_wrong_rate=rate)) for rate in (0.02, 0.05, 0.3)]
+    assert [(one.state, one.line) for one in budgets] == [("learning", 0.96), ("learning", 0.9), ("learning", 0.7)]
+
+
+def test_one_unlucky_review_does_not_stop_a_desk_with_a_good_record():
+    budget = fit_budget(good := drafts(400, skill=0.5), RULES)
+    after = fit_budget([Verdict(0.9999, False, budget.review_chance(1)), *good], RULES)
+    assert after.state == "in_force"
+
+
+def test_a_simulated_desk_keeps_a_tight_budget_and_still_answers():
+    figures = simulation.measure("new topics", 0.02, runs=4)
+    assert figures["wrong"] <= 0.02 and figures["late_automated"] > 0.3
