@@ -58,11 +58,8 @@ def chances(passages: Sequence[Passage], weights: Mapping[str, Model] = WEIGHTS)
     order += np.log(np.where(fits, 1, _MISMATCH))
     features = with_shares(evidence, order)
     by_text = logistic(sum(weight * features.get(name, 0.0) for name, weight in model["chance"].items()))
-    by_text = np.maximum(
-        by_text * (_MISSING if is_missing else 1),
-        _SURE * np.maximum(evidence["same_heading"], evidence["agreed_picks"]),
-    )
-    by_text /= 1 + evidence["twins"]
+    by_text = np.maximum(by_text * (_MISSING if is_missing else 1), _SURE * evidence["same_heading"])
+    by_text = np.maximum(by_text / (1 + evidence["twins"]), _SURE * evidence["agreed_picks"])
     sources = np.array([one.source.id for one in passages])
     odds = np.exp(order - order.max()) + 1e-12
     within_source = odds / ((sources[:, None] == sources) @ odds)

@@ -184,7 +184,7 @@ def test_picks_alone_need_three_verified_customers(desk, ask):
         pick(f"guest{number}@example.com", verified=False, conversation_id=f"guest{number}")
     for number in range(3):
         pick(f"c{number}@example.com")
-    assert "seven years" in ask(UNSURE).message
+    assert ((reply := ask(UNSURE)).type, "seven years" in reply.message) == ("automated", True)
     desk.erasure.erase("c0@example.com")
     desk.learn()
     assert ask(UNSURE, "bob@example.com").type == "clarification"
