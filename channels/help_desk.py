@@ -12,9 +12,8 @@ import httpx
 
 from tierone.desk.desk import Desk
 from tierone.domain.errors import LockedOut, NotTaken, Outage, Throttled, TieroneError
-from tierone.domain.fields import normal_email
-from tierone.domain.policy.hand_off_note import listed
 from tierone.domain.settings.settings import Settings
+from tierone.domain.text import listed
 
 _FRESH_SECONDS, _TIMEOUT = 300, 15
 _USUAL_PAUSE, _LONGEST_PAUSE = 60, 3_600
@@ -68,15 +67,9 @@ def json_of(response: httpx.Response) -> dict[str, Any]:
     return {}
 
 
-def defused(text: str) -> str:
+def with_templates_escaped(text: str) -> str:
     """Both help desks run `{{ }}` and `{% %}` in a message as a template. A space of no width stops that."""
     return re.sub(r"\{(?=[{%])", "{\u200b", text)
-
-
-def address_in(given: object) -> str:
-    with suppress(ValueError):
-        return normal_email(str(given or ""))
-    return ""
 
 
 def signed_address(desk: Desk, token: object) -> str:

@@ -26,7 +26,7 @@ from tierone.desk.chat import Chat
 from tierone.desk.help_desks.connections import Connections
 from tierone.desk.help_desks.inbox import ThreadInbox
 from tierone.desk.help_desks.posts import Posts
-from tierone.desk.help_desks.staff_there import StaffThere
+from tierone.desk.help_desks.staff import HelpDeskStaff
 from tierone.desk.runtime.commands import command
 from tierone.desk.runtime.deliveries import Deliveries, Sender
 from tierone.desk.runtime.engine import Engine
@@ -77,7 +77,7 @@ class Desk:
             self.controls, self.keys = AdminControls(engine), Keys(engine)
             self.staff, self.views = Staff(engine), Views(engine.db, self.settings)
             self.chat, self.webhooks = Chat(engine), Webhooks(engine)
-            self.threads = ThreadInbox(engine, self.turns, self.issues, StaffThere(engine, self.queue, self.issues))
+            self.threads = ThreadInbox(engine, self.turns, self.issues, HelpDeskStaff(engine, self.queue, self.issues))
             self.posts, self.connections = Posts(engine), Connections(engine)
             self.outcomes, self.autonomy = Outcomes(engine, self.queue), ActionControls(engine)
             self.approvals = Approvals(engine, self.outcomes)
@@ -104,7 +104,6 @@ class Desk:
         loaded = [self.knowledge.ingest(files, base_url)] if files else []
         return sum([*loaded, *(self.sites.ingest(str(path)) for path in paths if is_address(path))], Ingested())
 
-    @command
     def search(self, query: str, k: int = 5) -> list[Citation]:
         """The best sources, each with the chance that it answers the query."""
         return self.knowledge.search(query, k)

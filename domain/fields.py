@@ -28,6 +28,14 @@ def normal_email(address: str) -> str:
     return address
 
 
+def email_or_empty(given: object) -> str:
+    """For a field of another system, which may hold no address."""
+    try:
+        return normal_email(str(given or ""))
+    except ValueError:
+        return ""
+
+
 def in_utc(moment: datetime) -> datetime:
     """A time with no zone is taken as UTC."""
     if not 1900 < moment.year < 3000:

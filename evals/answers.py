@@ -13,7 +13,7 @@ from tierone.domain.conversation.entities import words_in
 from tierone.domain.conversation.inquiry import Inquiry, Reply
 from tierone.domain.learning.eval_cases import AnswerCase, Need, holds_any
 from tierone.domain.progress import report_progress
-from tierone.evals.comparison import Compared
+from tierone.evals.comparison import BaseReport
 from tierone.evals.figures import share
 from tierone.evals.picking import pick_from_offers
 from tierone.evals.questions import check, new_address
@@ -48,13 +48,8 @@ class AnswerFigures(BaseModel):
     """The median length of a good answer."""
 
 
-class AnswerReport(Compared):
+class AnswerReport(BaseReport):
     kind: Literal["answers"] = "answers"
-    file: str
-    model: str
-    passed: bool
-    failures: list[str]
-    notes: list[str]
     limits: Limits
     overall: AnswerFigures
     kinds: dict[str, dict[Grade, int]]

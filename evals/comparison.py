@@ -32,9 +32,18 @@ class Side(BaseModel):
         }
 
 
-class Compared(BaseModel):
+class BaseReport(BaseModel):
+    """The fields that every kind of report has."""
+
     comparison: list[Side] = Field([], exclude_if=lambda sides: not sides)
     """The local models and then the remote one, where one is set."""
+    kind: str
+    file: str
+    model: str
+    passed: bool
+    failures: list[str]
+    notes: list[str]
+    """What a reader must know before trusting the figures."""
 
     @property
     def compared_rows(self) -> dict[str, list[str]]:

@@ -11,7 +11,7 @@ from tierone.domain.learning.loading import PastTicket
 from tierone.domain.learning.teaching import Gap
 from tierone.domain.policy.budget import Budget
 from tierone.evals import figures, questions
-from tierone.evals.comparison import Compared
+from tierone.evals.comparison import BaseReport
 from tierone.evals.results import Result
 
 Kind = Literal["eval", "replay"]
@@ -29,14 +29,8 @@ class Limits(BaseModel):
         return f"It was held to {' and '.join(set_)}." if set_ else ""
 
 
-class Scores(Compared):
+class Scores(BaseReport):
     kind: Kind
-    file: str
-    model: str
-    passed: bool
-    failures: list[str]
-    notes: list[str]
-    """What a reader must know before trusting the figures."""
     limits: Limits
     overall: figures.Rates
     first_third: figures.Rates | None = None

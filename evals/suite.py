@@ -15,7 +15,7 @@ from tierone.domain.policy.escalation import RULES
 from tierone.domain.progress import report_progress
 from tierone.domain.records.tickets import Resolution
 from tierone.domain.settings.settings import Settings
-from tierone.evals.comparison import Compared
+from tierone.evals.comparison import BaseReport
 from tierone.evals.picking import pick_from_offers, without_offer
 from tierone.evals.questions import STAFF, new_address
 
@@ -47,13 +47,8 @@ class Played(BaseModel):
         return [f"turn {number}: {failure}" for number, turn in enumerate(self.turns, 1) for failure in turn.failures]
 
 
-class SuiteResult(Compared):
+class SuiteResult(BaseReport):
     kind: Literal["suite"] = "suite"
-    file: str
-    model: str
-    passed: bool
-    failures: list[str]
-    notes: list[str]
     conversations: list[Played]
 
     @property

@@ -21,14 +21,13 @@ def read_purchases(turn: Turn, services: Services) -> Facts:
 
 def _read(turn: Turn, services: Services, *, usually_orders: bool) -> Facts:
     """A wrong category does not hide the fact that was asked for."""
+    asked, confidence = _asked_for(turn, services)
     if not (profile := _profile(turn, services)):
-        asked, confidence = _asked_for(turn, services)
         # A double charge is for staff, and pressing, also where there is no record to check it against.
         facts = Facts(double_charge=usually_orders and asked == "double_charge")
         if not turn.message.verified and needs_record(turn.question.intent, asked, confidence, services.settings):
             facts.needs_staff = "Only their own record can answer it, and they are unverified."
         return facts
-    asked, confidence = _asked_for(turn, services)
     if asked in ("plan", "locked") or (asked == "none" and not usually_orders):
         return standing(profile, asked, confidence)
     earlier = turn.question.issue.order_ids if turn.question.issue and not turn.question.intent.order_ids else []

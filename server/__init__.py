@@ -1,1 +1,1 @@
-"""The HTTP API."""
+"""The HTTP API, the console and the customer chat."""

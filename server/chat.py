@@ -27,11 +27,10 @@ _token = HTTPBearer(auto_error=False, scheme_name="VisitorToken")
 
 
 class ChatAccess:
-    """The chat's visitors, and the limits on them."""
+    """The limits on the chat's visitors."""
 
     def __init__(self, desk: Desk) -> None:
         rate, cause = desk.settings.chat_messages_per_minute, "That is a lot of messages at once."
-        self.chat = desk.chat
         self.reads = Throttle(240, "This chat is open in too many windows.")
         self._by_visitor = Throttle(rate, cause)
         self._by_address = Throttle(rate * _VISITORS_AT_ONE_ADDRESS, cause)
@@ -50,13 +49,11 @@ async def _access_of(request: Request) -> ChatAccess:
 TheChatAccess = Annotated[ChatAccess, Depends(_access_of)]
 
 
-async def _visitor(
-    access: TheChatAccess, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_token)]
-) -> Visitor:
+async def _visitor(desk: TheDesk, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_token)]) -> Visitor:
     try:
         if not given:
             raise UnknownVisitor("Send the header `Authorization: Bearer TOKEN`.")
-        return access.chat.visitor(given.credentials)
+        return desk.chat.visitor(given.credentials)
     except UnknownVisitor as error:
         raise HTTPException(401, str(error), {"WWW-Authenticate": "Bearer"}) from None
 
@@ -97,17 +94,17 @@ def widget_script() -> Response:
 
 
 @router.post("/conversations")
-def begin_conversation(request: Request, access: TheChatAccess, beginning: Beginning) -> VisitorToken:
+def begin_conversation(request: Request, desk: TheDesk, access: TheChatAccess, beginning: Beginning) -> VisitorToken:
     """Begin an unverified conversation. Its token lasts 30 days."""
     access.count(request)
-    return VisitorToken(token=access.chat.begin(beginning.email))
+    return VisitorToken(token=desk.chat.begin(beginning.email))
 
 
 @router.get("/messages")
 def read_chat(desk: TheDesk, access: TheChatAccess, visitor: TheVisitor, seen: bool = True) -> Transcript:
     """The visitor's latest 200 chat messages. Set `seen` to false while they are not looking."""
     access.reads.count(visitor.conversation_id or visitor.email)
-    transcript = access.chat.transcript(visitor)
+    transcript = desk.chat.transcript(visitor)
     if seen and transcript.items and not visitor.conversation_id:
         desk.chat.seen(customer_id(visitor.email))
     return transcript
@@ -136,5 +133,5 @@ def give_chat_feedback(
     """Say whether an answer helped."""
     access.count(request, visitor)
     feedback = Feedback(satisfaction=given.satisfaction, comment=given.comment)
-    desk.issues.feedback(access.chat.issue_of(visitor, given.message_id), feedback, given.message_id)
+    desk.issues.feedback(desk.chat.issue_of(visitor, given.message_id), feedback, given.message_id)
     return read_chat(desk, access, visitor)

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from tierone.domain.conversation.account_facts import amount_of, describe
 from tierone.domain.conversation.entities import split_at_links
-from tierone.domain.policy.hand_off_note import clip
+from tierone.domain.text import clip
 
 _LABELS = {
     "faq": "FAQ",

@@ -7,9 +7,10 @@ from typing import Any
 
 from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter
 
-from tierone.channels.help_desk import WrongSignature, address_in, require_signature, signed_address
+from tierone.channels.help_desk import WrongSignature, require_signature, signed_address
 from tierone.channels.mail.parsing.quotes import new_words
 from tierone.desk.desk import Desk
+from tierone.domain.fields import email_or_empty
 from tierone.domain.learning.teaching import Feedback
 from tierone.domain.records.help_desks import ThreadEvent, ThreadMessage, ThreadStatus
 
@@ -125,7 +126,7 @@ def _by_customer(desk: Desk, message: _Message, words: str) -> ThreadMessage:
     own = message.sender if message.message_type == "incoming" else None
     contact = (conversation.meta.get("sender") or {}) | (own or {})
     proven = signed_address(desk, (conversation.custom_attributes or {}).get(_TOKEN))
-    typed = address_in(contact.get("email"))
+    typed = email_or_empty(contact.get("email"))
     is_trusted = desk.settings.chatwoot_trust_sign_in and conversation.meta.get("hmac_verified") is True
     return ThreadMessage(
         by="customer",

@@ -8,7 +8,7 @@ from typing import Any
 
 from tierone.channels.chatwoot.client import Client, Gone
 from tierone.channels.chatwoot.events import Conversation, status_event
-from tierone.channels.help_desk import defused
+from tierone.channels.help_desk import with_templates_escaped
 from tierone.desk.desk import Desk
 from tierone.desk.help_desks.posts import Post, Routing
 from tierone.desk.runtime.deliveries import Delivery
@@ -137,4 +137,4 @@ class ChatwootSender:
 
 def as_text(text: str) -> str:
     """Chatwoot also reads Markdown, in which a customer's words could pose as a link or mention someone."""
-    return re.sub(r"\](?=[(:\[])|<(?=[A-Za-z/!])", "\\g<0>\u200b", defused(text))
+    return re.sub(r"\](?=[(:\[])|<(?=[A-Za-z/!])", "\\g<0>\u200b", with_templates_escaped(text))

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from tierone.desk.desk import Desk
 from tierone.desk.runtime.deliveries import NotYet
 from tierone.domain.errors import NotFound
-from tierone.domain.policy.hand_off_note import clip
 from tierone.domain.records.mail import Outgoing, bare_subject, own_header_id
+from tierone.domain.text import clip
 from tierone.stores.conversations import customers, messages
 from tierone.stores.mail import mail_states, mails
 from tierone.stores.mail.mail_tables import MailRow, PresenceRow, SentRow

@@ -10,8 +10,8 @@ from jsonschema import Draft202012Validator
 from referencing import Registry
 
 from tierone.domain.errors import Refused
-from tierone.domain.policy.hand_off_note import listed
 from tierone.domain.settings.action_settings import ActionRule
+from tierone.domain.text import listed
 
 Schema = Mapping[str, Any]
 

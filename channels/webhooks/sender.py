@@ -13,9 +13,9 @@ from standardwebhooks.webhooks import Webhook as Signer
 from tierone.desk.desk import Desk
 from tierone.desk.runtime.deliveries import Delivery
 from tierone.domain.errors import Refused, Unavailable
-from tierone.domain.policy.hand_off_note import clip
 from tierone.domain.records.tickets import Ticket
 from tierone.domain.records.webhooks import EVENTS, WEBHOOKS, SignedWebhook
+from tierone.domain.text import clip
 
 _TIMEOUT, _QUOTED_LENGTH = 10, 300
 # A proxy can answer 404 for a receiver that is down, and a wrong secret can be mended.

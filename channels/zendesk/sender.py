@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from html import escape
 
-from tierone.channels.help_desk import defused
+from tierone.channels.help_desk import with_templates_escaped
 from tierone.channels.zendesk import tickets
 from tierone.channels.zendesk.client import Client, Gone, Record, UpdateConflict
 from tierone.desk.desk import Desk
@@ -70,7 +70,7 @@ class ZendeskSender:
         opened: Record = {"status": "open"} if ticket["status"] == "pending" and not is_taken else {}
         wanted = [opened | self._routed(ticket, routing), opened]
         if not has_arrived and (note or opened) and not self._update(delivery, ticket, note, wanted):
-            self._posts.take_home(delivery.thread_id)
+            self._posts.move_to_own_queue(delivery.thread_id)
         if note:
             self._posts.noted(delivery.thread_id)
 
@@ -109,4 +109,4 @@ def as_html(text: str) -> str:
         parts = map(escape, split_at_links(paragraph))
         return "".join(f'<a href="{one}">{one}</a>' if odd % 2 else one for odd, one in enumerate(parts))
 
-    return "".join(f"<p>{linked(one)}</p>".replace("\n", "<br>") for one in defused(text).split("\n\n"))
+    return "".join(f"<p>{linked(one)}</p>".replace("\n", "<br>") for one in with_templates_escaped(text).split("\n\n"))

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from html import unescape
 
-from tierone.channels.help_desk import address_in, signed_address
+from tierone.channels.help_desk import signed_address
 from tierone.channels.mail.parsing.body_text import from_html
 from tierone.channels.mail.parsing.quotes import new_words
 from tierone.channels.zendesk.client import Client, Gone, Record
 from tierone.desk.desk import Desk
 from tierone.domain.conversation.entities import LINK
 from tierone.domain.errors import Refused
+from tierone.domain.fields import email_or_empty
 from tierone.domain.learning.teaching import Feedback
 from tierone.domain.records.help_desks import ThreadEvent, ThreadMessage, ThreadStatus
 
@@ -87,7 +88,7 @@ def _status_of(ticket: Record, me: int, *, staff_have_it: bool) -> ThreadStatus 
 
 def _by_requester(desk: Desk, ticket: Record, comment: Record, author: Record, *, is_first: bool) -> ThreadMessage:
     """Any flag is a doubt about who wrote it. The token must be for the address that the replies go to."""
-    settings, email = desk.settings, address_in(author.get("email"))
+    settings, email = desk.settings, email_or_empty(author.get("email"))
     flags = (comment.get("metadata") or {}).get("flags") or []
     fields = {one["id"]: one.get("value") for one in ticket.get("custom_fields") or []}
     is_proven = (

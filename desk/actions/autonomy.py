@@ -19,7 +19,7 @@ class ActionControls:
             return [autonomy.earned(session, granted, name, bar) for name in self._settings.actions]
 
     def grant(self, name: str, limits: Limits | None) -> None:
-        """Nothing takes the autonomy away."""
+        """With no `limits`, the action loses its autonomy."""
         if not (rule := self._settings.actions.get(name)):
             raise NotFound(f"There is no action {name}.")
         if limits and rule.needs_order and limits.max_amount is None:

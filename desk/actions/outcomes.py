@@ -11,10 +11,11 @@ from tierone.desk.staff.queue import Queue
 from tierone.domain.conversation.notices import filled
 from tierone.domain.conversation.replies import as_letter
 from tierone.domain.fields import storable
-from tierone.domain.policy.hand_off_note import Case, clip
+from tierone.domain.policy.hand_off_note import Case
 from tierone.domain.records.actions import Action
 from tierone.domain.records.customers import Profile
 from tierone.domain.records.tickets import Resolution
+from tierone.domain.text import clip
 from tierone.stores.access import accounts
 from tierone.stores.actions import actions, autonomy
 from tierone.stores.actions.action_tables import ActionRow

@@ -1,4 +1,4 @@
-"""What admins see and set: thresholds, the error budget and draft-only mode."""
+"""What admins see and set: thresholds, the error budget, draft-only mode and the voice."""
 
 from tierone.desk.runtime.commands import command
 from tierone.desk.runtime.engine import Engine
@@ -19,9 +19,8 @@ class AdminControls:
         self._engine.catch_up()
         return [self._policy.threshold(category) for category in self._engine.settings.all_categories]
 
-    @command
     def pin(self, category: str, threshold: int | None) -> Threshold:
-        """Nothing unpins it."""
+        """A `threshold` of None unpins it."""
         rules = self._engine.settings
         self._engine.require_category(category)
         if threshold is not None and not rules.min_threshold <= threshold <= rules.max_threshold:

@@ -24,16 +24,16 @@ class Keys:
     def load_main(self) -> str:
         """The main key: from the settings, or else from the data folder, where it is made on first use."""
         key = revealed(self._engine.settings.api_key) or self._engine.storage.folder.api_key()
-        self._main_digest = _digest(key)
+        self._main_digest = digest_of(key)
         return key
 
     def is_main(self, key: str) -> bool:
-        return secrets.compare_digest(_digest(key), self._main_digest)
+        return secrets.compare_digest(digest_of(key), self._main_digest)
 
     def find(self, key: str) -> ApiKey | None:
         """Among those that were made with `add`."""
         with self._db.read() as session:
-            row = api_keys.by_digest(session, _digest(key))
+            row = api_keys.by_digest(session, digest_of(key))
         return ApiKey.model_validate(row, from_attributes=True) if row else None
 
     @command
@@ -49,7 +49,7 @@ class Keys:
             if api_keys.find(session, name):
                 raise Conflict(f"There is a key named {name} already.")
             made = NewApiKey(id=new_id(), name=name, scope=scope, created_at=session.now, key=secrets.token_urlsafe(32))
-            session.add(ApiKeyRow(**made.model_dump(exclude={"key"}), digest=_digest(made.key)))
+            session.add(ApiKeyRow(**made.model_dump(exclude={"key"}), digest=digest_of(made.key)))
         return made
 
     @command
@@ -60,5 +60,6 @@ class Keys:
             session.delete(row)
 
 
-def _digest(key: str) -> str:
-    return hashlib.sha256(key.encode(errors="replace")).hexdigest()
+def digest_of(secret: str) -> str:
+    """What is kept in place of a key or a token."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

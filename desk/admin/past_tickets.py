@@ -40,7 +40,7 @@ from tierone.stores.sql.tables import IssueRow, TicketRow
 _STUDIED = 2_000
 # An hour's work.
 _MOST_REVIEWS = 120
-_BATCH, _BREATH_SECONDS, _MOST_LINKED = 50, 0.02, 5
+_BATCH, _PAUSE_SECONDS, _MOST_LINKED = 50, 0.02, 5
 # A link that so many replies have is part of a signature.
 _BOILERPLATE, _FEWEST_REPLIES = 0.5, 50
 
@@ -92,7 +92,7 @@ class Past:
                             self._keep_draft(session, row, issue, drafts[issue.id], drawn.get(issue.id))
                 report_progress("Storing tickets", start + len(batch), len(new))
                 # Or the next batch could take the database before a customer who is waiting for it.
-                time.sleep(_BREATH_SECONDS)
+                time.sleep(_PAUSE_SECONDS)
             with self._db.write() as session:
                 shared.changed(session, "lessons")
         self._learning.finish()

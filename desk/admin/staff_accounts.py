@@ -1,6 +1,5 @@
 """Staff accounts, their sessions and the audit trail."""
 
-import hashlib
 import secrets
 import threading
 import unicodedata
@@ -11,7 +10,7 @@ from functools import cache
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
-from tierone.desk.admin.keys import MAIN_KEY
+from tierone.desk.admin.keys import MAIN_KEY, digest_of
 from tierone.desk.runtime.commands import command
 from tierone.desk.runtime.engine import Engine
 from tierone.domain.conversation.inquiry import Inquiry
@@ -96,11 +95,11 @@ class Staff:
 
     def make_link(self, member: Member) -> str:
         """A token that stands for their password, in this process only. The demo prints one."""
-        self._links[_digest(token := secrets.token_urlsafe(16))] = member.id
+        self._links[digest_of(token := secrets.token_urlsafe(16))] = member.id
         return token
 
     def by_link(self, token: str) -> Member | None:
-        return next((one for one in self.all() if one.id == self._links.get(_digest(token))), None)
+        return next((one for one in self.all() if one.id == self._links.get(digest_of(token))), None)
 
     def sign_in(self, member: Member) -> str:
         """Gives the session's cookie."""
@@ -108,18 +107,18 @@ class Staff:
         with self._db.write() as session:
             accounts.end_sessions(session)
             ends = session.now + SESSION_LIFE
-            session.add(SessionRow(digest=_digest(cookie), staff_id=member.id, csrf=csrf, expires_at=ends))
+            session.add(SessionRow(digest=digest_of(cookie), staff_id=member.id, csrf=csrf, expires_at=ends))
             accounts.record(session, member.name, "sign_in")
         return cookie
 
     def session(self, cookie: str) -> Session | None:
         with self._db.read() as session:
-            row = session.get(SessionRow, _digest(cookie))
+            row = session.get(SessionRow, digest_of(cookie))
             return Session(member=_member(row.member), csrf=row.csrf) if row and row.expires_at > session.now else None
 
     def sign_out(self, cookie: str) -> None:
         with self._db.write() as session:
-            accounts.end_sessions(session, digest=_digest(cookie))
+            accounts.end_sessions(session, digest=digest_of(cookie))
 
     def record(self, actor: str, action: str, subject: str = "", detail: str = "") -> None:
         with self._db.write() as session:
@@ -156,7 +155,3 @@ def _hash(password: str) -> str:
 @cache
 def _nobodys_hash() -> str:
     return _hash(secrets.token_hex())
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable
 from contextlib import suppress
 
-from tierone.desk.help_desks.staff_there import StaffThere
+from tierone.desk.help_desks.staff import HelpDeskStaff
 from tierone.desk.runtime.engine import Engine
 from tierone.desk.runtime.turns import Receipt, Turns
 from tierone.desk.staff.issues import Issues
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 class ThreadInbox:
-    def __init__(self, engine: Engine, turns: Turns, issues: Issues, staff: StaffThere) -> None:
+    def __init__(self, engine: Engine, turns: Turns, issues: Issues, staff: HelpDeskStaff) -> None:
         self._engine, self._db, self._turns, self._issues, self._staff = engine, engine.db, turns, issues, staff
 
     def store(self, happened: Iterable[ThreadEvent], *, pushed: bool = False) -> None:

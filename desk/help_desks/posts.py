@@ -11,13 +11,12 @@ from tierone.domain.conversation.inquiry import Priority, Reply
 from tierone.domain.conversation.replies import label_of
 from tierone.domain.conversation.trace import Trace
 from tierone.domain.errors import NotFound, NotTaken, Refused
-from tierone.domain.policy.hand_off_note import clip
+from tierone.domain.text import clip
 from tierone.stores.conversations import issues, messages
 from tierone.stores.escalation import notes, tickets
 from tierone.stores.help_desks import events, threads
 from tierone.stores.help_desks.thread_tables import ThreadRow
 from tierone.stores.learning import reviews
-from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.tables import TicketRow
 
 _CHOICE_LENGTH = 300
@@ -66,7 +65,7 @@ class Posts:
             if not (turn := threads.turn_of(session, row)):
                 return Post(row.text, public=True, with_staff=thread.silent)
             if staff_wrote or thread.taken or thread.status == "closed":
-                threads.unsay(session, row)
+                threads.retract_reply(session, row)
                 return None
             reply, language = Reply.model_validate(turn.reply), Trace.model_validate(turn.trace).language
             issue = issues.get(session, row.issue_id) if row.issue_id else None
@@ -87,7 +86,7 @@ class Posts:
                 ticket := next((one for one in threads.open_tickets(session, thread_id) if one.id == ticket_id), None)
             ):
                 return None, Routing()
-            note = Post(self._note(session, ticket), public=False) if thread.wants_note else None
+            note = Post(self._note(ticket), public=False) if thread.wants_note else None
             routing = Routing(ticket.team, ticket.priority, ["tierone", ticket.category])
             return note, Routing() if thread.taken else routing
 
@@ -127,10 +126,10 @@ class Posts:
         """The help desk will never take this reply, so a person must look."""
         with self._db.write() as session:
             if (row := messages.find(session, message_id)) and row.role == "agent":
-                threads.unsay(session, row)
+                threads.retract_reply(session, row)
             threads.call_staff(session, thread_id)
 
-    def take_home(self, thread_id: str) -> None:
+    def move_to_own_queue(self, thread_id: str) -> None:
         """The help desk will never take the hand-off, so it goes into our own queue."""
         with self._db.write() as session:
             for ticket in threads.open_tickets(session, thread_id):
@@ -140,7 +139,7 @@ class Posts:
         with self._db.read() as session:
             return events.is_settled(session, thread_id, key)
 
-    def _note(self, session: Transaction, ticket: TicketRow) -> str:
+    def _note(self, ticket: TicketRow) -> str:
         parts = []
         for one in tickets.ticket_of(ticket).issues:
             draft: Draft | None = one.draft if one.draft and (one.draft.score or one.draft.unsupported) else None

@@ -45,7 +45,7 @@ class Engine:
         self.settings, self.storage, self.db = settings, storage, storage.db
         embedder = load_embedder(settings.embedder, settings.embedder_file)
         self.classifier = Classifier(embedder, settings.all_categories)
-        continuity_head(embedder)  # Fitted now, and not in the first turn that needs it.
+        continuity_head(embedder)  # Loaded now, and not in the first turn that needs it.
         self.library = Library(self.db, Index(storage.chroma, embedder))
         reranker = load_reranker(settings.reranker)
         self.sections = SectionSearch(self.library, reranker, settings.picks_needed)

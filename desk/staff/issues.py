@@ -1,4 +1,4 @@
-"""What happens to an issue outside a turn: a call, a take-over, feedback, an outcome, or silence."""
+"""What happens to an issue outside a turn: a take-over, a resolution, feedback, an outcome, or silence."""
 
 from contextlib import suppress
 from datetime import timedelta

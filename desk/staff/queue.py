@@ -156,7 +156,7 @@ def judge_ticket(session: Transaction, row: TicketRow, resolution: TicketVerdict
         raise Refused(f"The issue {min(unknown)} is not on this ticket.")
     for named in (resolution, *resolution.issues.values()):
         sources.require(session, named.source_ids)
-    written = [one.text for one in messages.of_issue(session, row.issue_id, "staff") if one.seq > row.after_seq]
+    written = tickets.replies(session, row)
     for part in parts:
         named = _named_for(part, resolution, several=len(parts) > 1)
         part.draft_correct = verdict_on(Draft.model_validate(part.draft) if part.draft else None, written, named)

@@ -1,6 +1,5 @@
 """Reviews, proposals and knowledge gaps."""
 
-from tierone.desk.runtime.commands import command
 from tierone.desk.runtime.engine import Engine
 from tierone.desk.runtime.learning import Learning
 from tierone.desk.staff.gaps import Gaps
@@ -87,7 +86,6 @@ class Teaching:
         self._learning.learn_from([row.issue_id])
         return proposals.proposal_of(row)
 
-    @command
     def gaps(self, limit: int = 50) -> list[Gap]:
         return self._gaps.listed(limit)
 

@@ -13,9 +13,9 @@ from tierone.domain.conversation.notices import TEMPLATES
 from tierone.domain.conversation.offers import MOST_OFFERED
 from tierone.domain.conversation.quoting import shortened, without_links
 from tierone.domain.conversation.turn import Question, Turn
-from tierone.domain.policy.hand_off_note import clip
 from tierone.domain.policy.wait_times import Wait
 from tierone.domain.settings.voice import Voice
+from tierone.domain.text import clip
 
 LONGEST_REPLY = 4_000
 _QUOTED, _PREVIEW, _LABEL = 80, 90, 140

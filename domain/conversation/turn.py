@@ -31,7 +31,7 @@ class Line(BaseModel):
 
 
 class InThread(BaseModel):
-    """Where a message stands that came through another help desk."""
+    """The state of the thread in another help desk that a message came through."""
 
     id: str
     silent: bool = False

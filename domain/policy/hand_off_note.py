@@ -1,11 +1,10 @@
 """The hand-off note: what the customer wants, why it was escalated, what was tried, and what to do."""
 
-from collections.abc import Sequence
-
 from pydantic import BaseModel
 
 from tierone.domain.conversation.drafts import Draft, Pattern
 from tierone.domain.conversation.issues import Issue
+from tierone.domain.text import clip, listed
 
 _ADVICE = {
     "security": "Confirm who they are by a route that an intruder would not control, then secure the account.",
@@ -79,13 +78,3 @@ def _approach(case: Case) -> str:
         if pattern.applies_to == case.issue.category or any(title in pattern.applies_to for title in titles)
     ]
     return " ".join([*steps, *(f"Has worked before: {approach}" for approach in fitting[:1])])
-
-
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def clip(text: str, length: int) -> str:
-    """On one line, and cut at a word."""
-    line = " ".join(text.split())
-    return line if len(line) <= length else f"{line[:length].rsplit(' ', 1)[0]}…"

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from tierone.domain.errors import Outdated
-from tierone.domain.policy.hand_off_note import clip
+from tierone.domain.text import clip
 
 _SHORT = 80
 

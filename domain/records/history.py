@@ -6,11 +6,11 @@ from tierone.domain.conversation.inquiry import Channel
 from tierone.domain.conversation.issues import Issue, IssueView
 from tierone.domain.learning.teaching import Feedback
 from tierone.domain.policy.decisions import Decision
-from tierone.domain.policy.hand_off_note import clip, listed
 from tierone.domain.records.actions import Action
 from tierone.domain.records.customers import Message, Profile
 from tierone.domain.records.mail import KeptMail
 from tierone.domain.records.tickets import Note, Ticket
+from tierone.domain.text import clip, listed
 
 _LISTED = 8
 _STATES = {"open": "still open", "with_staff": "with staff"}

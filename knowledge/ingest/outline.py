@@ -13,8 +13,8 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from tierone.domain.conversation.quoting import Mark
 from tierone.knowledge.ingest.articles import html, markdown
 from tierone.knowledge.ingest.articles.anchors import slug_of, without_anchor
-from tierone.knowledge.ingest.articles.budget import with_budget
 from tierone.knowledge.ingest.articles.links import absolute
+from tierone.knowledge.ingest.articles.markdown_limits import with_budget
 from tierone.knowledge.ingest.articles.plain import CODE, LISTS, marks_of, render
 from tierone.knowledge.ingest.articles.unglue import unglue
 from tierone.knowledge.ingest.limits import OverLimit

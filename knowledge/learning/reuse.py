@@ -10,7 +10,7 @@ import numpy as np
 from tierone.domain.conversation.drafts import Pattern
 from tierone.domain.learning.personal_details import Known, impersonal, sentences_of, without_frame
 from tierone.domain.learning.teaching import Removal
-from tierone.domain.policy.hand_off_note import clip
+from tierone.domain.text import clip
 from tierone.knowledge.search.library import Library
 from tierone.models.local.head import read_examples
 from tierone.models.support.claims import claim_reader

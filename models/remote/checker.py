@@ -5,7 +5,7 @@ from math import sqrt
 
 from tierone.domain.conversation.drafts import Draft, Evaluation, Passage
 from tierone.domain.conversation.turn import Turn
-from tierone.domain.policy.hand_off_note import clip
+from tierone.domain.text import clip
 from tierone.models.remote.caller import ModelCaller
 from tierone.models.remote.outputs import Assessment
 from tierone.models.remote.requests import inquiry_data, or_local, prompt

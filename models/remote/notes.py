@@ -3,8 +3,9 @@
 from tierone.domain.conversation.masking import mask_secrets
 from tierone.domain.conversation.turn import Meter
 from tierone.domain.errors import ModelFailed
-from tierone.domain.policy.hand_off_note import Case, clip, compose_note
+from tierone.domain.policy.hand_off_note import Case, compose_note
 from tierone.domain.records.history import History, plain_summary
+from tierone.domain.text import clip
 from tierone.models.remote.caller import ModelCaller
 from tierone.models.remote.outputs import Digest, Note
 from tierone.models.remote.requests import or_local, prompt

@@ -8,8 +8,8 @@ from tierone.domain.conversation.entities import find_entities
 from tierone.domain.conversation.intent import SMALL_TALK, Entity, Intent, Reading, Signal
 from tierone.domain.conversation.questions import MOST_QUESTIONS, asks
 from tierone.domain.conversation.turn import Recalled
-from tierone.domain.policy.hand_off_note import clip
 from tierone.domain.settings.rule_settings import Rules
+from tierone.domain.text import clip
 from tierone.models.local.classifier import Classifier
 from tierone.models.remote.caller import ModelCaller
 from tierone.models.remote.outputs import Classification, classification_into

@@ -6,8 +6,8 @@ from tierone.domain.conversation.drafts import Draft, Passage
 from tierone.domain.conversation.tone import touches
 from tierone.domain.conversation.turn import Turn
 from tierone.domain.errors import ModelFailed
-from tierone.domain.policy.hand_off_note import clip
 from tierone.domain.settings.settings import Settings
+from tierone.domain.text import clip
 from tierone.models.remote.caller import ModelCaller
 from tierone.models.remote.outputs import Answer, answer_citing
 from tierone.models.remote.requests import inquiry_data, or_local, prompt

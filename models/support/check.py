@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from tierone.domain.policy.hand_off_note import clip
+from tierone.domain.text import clip
 from tierone.models.support.claims import CLAIMS, claim_reader
 from tierone.models.support.conditions import dropped_condition, is_sweeping
 from tierone.models.support.evidence import Evidence, Sentence

@@ -1,4 +1,4 @@
-"""Thresholds, the error budget, draft-only mode and API keys."""
+"""Thresholds, the error budget, draft-only mode, the voice and API keys."""
 
 from fastapi import APIRouter, Request
 from pydantic import BaseModel

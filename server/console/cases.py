@@ -37,7 +37,7 @@ def issue_page(request: Request, desk: TheDesk, id: Id) -> Response:
     return render(
         request,
         "console/case.html",
-        viewers=desk.views.company_on(case.ticket.issue_id if case.ticket else id, request.state.session.member),
+        viewers=desk.views.other_viewers(case.ticket.issue_id if case.ticket else id, request.state.session.member),
         reviews=reviews,
         proposals=proposals,
         states=Mail(desk).states([one.id for one in case.messages]),

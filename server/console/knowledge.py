@@ -13,8 +13,8 @@ from tierone.domain.fields import Line, Name
 from tierone.domain.learning.placeholders import placeholder_in
 from tierone.domain.learning.sources import Source
 from tierone.domain.pagination import Page
-from tierone.domain.policy.hand_off_note import clip
 from tierone.domain.records.changes import require_version, version_of
+from tierone.domain.text import clip
 from tierone.server.api.knowledge import EDITED
 from tierone.server.api.parameters import Id
 from tierone.server.console.render import Typed, done, is_refresh, parsed, render

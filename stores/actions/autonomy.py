@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import select
 
 from tierone.domain.actions.autonomy import agreement_bound, is_within
 from tierone.domain.actions.calls import Call
@@ -41,14 +41,14 @@ def allows(session: Transaction, autonomy: Autonomy, customer_id: str, call: Cal
     made = (ActionRow.name == call.name) & ActionRow.status.in_(["approved", "done", "unknown"])
     own = made & (ActionRow.customer_id == customer_id) & (ActionRow.decided_at > session.now - timedelta(days=30))
     today = made & ActionRow.alone & (ActionRow.decided_at > session.now - timedelta(days=1))
-    return is_within(limits, call, _count(session, own), _count(session, today))
+    return is_within(limits, call, session.count(own), session.count(today))
 
 
 def earned(session: Transaction, autonomy: Autonomy, name: str, bar: float) -> Earned:
     own = ActionRow.name == name
     counted = own & (ActionRow.decided_at > since) if (since := autonomy.counted_since.get(name)) else own
-    decided = _count(session, counted & ActionRow.unchanged.is_not(None))
-    unchanged = _count(session, counted & ActionRow.unchanged)
+    decided = session.count(counted & ActionRow.unchanged.is_not(None))
+    unchanged = session.count(counted & ActionRow.unchanged)
     bound = agreement_bound(unchanged, decided)
     return Earned(
         name=name,
@@ -57,13 +57,9 @@ def earned(session: Transaction, autonomy: Autonomy, name: str, bar: float) -> E
         lower_bound=bound,
         has_earned=bound >= bar,
         limits=autonomy.limits.get(name),
-        ran_alone=_count(session, own & ActionRow.alone & (ActionRow.status == "done")),
+        ran_alone=session.count(own & ActionRow.alone & (ActionRow.status == "done")),
     )
 
 
 def reviews_waiting(session: Transaction) -> int:
-    return _count(session, ActionRow.review == "waiting")
-
-
-def _count(session: Transaction, which: ColumnElement[bool]) -> int:
-    return session.scalar(select(func.count()).where(which)) or 0
+    return session.count(ActionRow.review == "waiting")

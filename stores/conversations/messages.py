@@ -6,8 +6,8 @@ from sqlalchemy import bindparam, func, select
 
 from tierone.domain.conversation.turn import Incoming, Line
 from tierone.domain.errors import Outdated, Refused
-from tierone.domain.policy.hand_off_note import clip
 from tierone.domain.records.customers import Message, Role, new_id
+from tierone.domain.text import clip
 from tierone.stores.conversations import timeline
 from tierone.stores.delivery import outbox
 from tierone.stores.sql.database import Transaction

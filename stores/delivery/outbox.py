@@ -42,7 +42,7 @@ def send(session: Transaction, destination: str, event: str, subject_id: str) ->
 def send_once(session: Transaction, destination: str, event: str) -> None:
     """For an entry that stands for all like it. One may be under way and have missed the news, so two are kept."""
     same = (OutboxRow.state == "due") & (OutboxRow.destination == destination) & (OutboxRow.event == event)
-    if (session.scalar(select(func.count()).where(same)) or 0) < 2:
+    if session.count(same) < 2:
         send(session, destination, event, "")
 
 

@@ -19,7 +19,7 @@ from tierone.domain.policy.wait_times import Wait, estimate_wait
 from tierone.domain.records.customers import new_id
 from tierone.domain.records.tickets import Ticket, TicketIssue, TicketStatus
 from tierone.domain.settings.rule_settings import Rules
-from tierone.stores.conversations import customers
+from tierone.stores.conversations import customers, messages
 from tierone.stores.sql.database import Transaction
 from tierone.stores.sql.paging import page
 from tierone.stores.sql.tables import IssueRow, TicketRow
@@ -83,6 +83,11 @@ def handling(session: Transaction, issue_id: str) -> TicketRow | None:
     """Gives the latest ticket that the issue is on."""
     row = latest(session, issue_id)
     return row and lead_of(session, row)
+
+
+def replies(session: Transaction, row: TicketRow) -> list[str]:
+    """Gives what staff have written to the customer since the ticket was opened."""
+    return [one.text for one in messages.of_issue(session, row.issue_id, "staff") if one.seq > row.after_seq]
 
 
 def of_sitting(session: Transaction, customer_id: str, since: datetime | None) -> TicketRow | None:
@@ -179,7 +184,7 @@ def customer_wrote(row: TicketRow, priority: Priority, reasons: Sequence[str]) -
 def is_full(session: Transaction, rules: Rules) -> bool:
     if rules.queue_capacity is None:
         return False
-    return (session.scalar(select(func.count()).where(TicketRow.status == "pending")) or 0) >= rules.queue_capacity
+    return session.count(TicketRow.status == "pending") >= rules.queue_capacity
 
 
 def wait_for(session: Transaction, row: TicketRow, at: datetime, rules: Rules) -> Wait:

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, select
 
 from tierone.domain.conversation.inquiry import Reply
 from tierone.domain.conversation.turn import InThread
@@ -77,8 +77,8 @@ def has_news(session: Transaction, thread_id: str) -> bool:
 
 
 def replies_today(session: Transaction, thread_id: str) -> int:
-    query = select(func.count()).where(MessageRow.thread_id == thread_id, MessageRow.role == "agent")
-    return session.scalar(query.where(MessageRow.sent_at > session.now - timedelta(days=1))) or 0
+    recent = MessageRow.sent_at > session.now - timedelta(days=1)
+    return session.count(MessageRow.thread_id == thread_id, MessageRow.role == "agent", recent)
 
 
 def call_staff(session: Transaction, thread_id: str, ticket_id: str = "") -> None:
@@ -94,7 +94,7 @@ def turn_of(session: Transaction, reply: MessageRow) -> TurnRow | None:
     return session.scalar(query)
 
 
-def unsay(session: Transaction, reply: MessageRow) -> None:
+def retract_reply(session: Transaction, reply: MessageRow) -> None:
     """Takes back a reply that was never posted, so that it is not counted, reviewed or learned from."""
     if turn := turn_of(session, reply):
         said = Reply.model_validate(turn.reply)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, select
 
 from tierone.domain.errors import NotFound
 from tierone.domain.records.customers import new_id
@@ -32,7 +32,7 @@ def listed(session: Transaction) -> list[SiteRow]:
 
 def site_of(session: Transaction, row: SiteRow) -> HelpSite:
     own = {name: getattr(row, name) for name in HelpSite.model_fields if name != "articles"}
-    return HelpSite(**own, articles=session.scalar(select(func.count()).where(SourceRow.origin == row.url)) or 0)
+    return HelpSite(**own, articles=session.count(SourceRow.origin == row.url))
 
 
 def pages_of(session: Transaction, site_id: str) -> dict[str, SitePage]:

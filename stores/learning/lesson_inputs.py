@@ -85,7 +85,7 @@ def _add_resolution(session: Transaction, handling: Handling, ticket: TicketRow)
     """Staff's answer is the longest thing that they wrote, since the last is often only a goodbye."""
     draft = Draft.model_validate(ticket.draft) if ticket.draft else None
     lead = tickets.lead_of(session, ticket)
-    written = [one.text for one in messages.of_issue(session, lead.issue_id, "staff") if one.seq > lead.after_seq]
+    written = tickets.replies(session, lead)
     own = [text for text in written if not is_the_draft(draft, text)]
     answers = [text for text in own if not text.rstrip().endswith("?")] or own
     handling.resolved_by_staff, handling.successful = True, bool(ticket.successful)

@@ -1,4 +1,4 @@
-"""What has been learned from each issue: examples and proposals."""
+"""What has been learned from each issue: examples, filled gaps and disputed lessons."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple

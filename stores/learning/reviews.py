@@ -1,6 +1,6 @@
 """Spot checks of sent answers."""
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from tierone.domain.conversation.drafts import Draft
 from tierone.domain.conversation.issues import Issue
@@ -50,7 +50,7 @@ def waiting(session: Transaction, cursor: str | None, limit: int) -> Page[Review
 
 
 def count_waiting(session: Transaction) -> int:
-    return session.scalar(select(func.count()).where(ReviewRow.correct.is_(None))) or 0
+    return session.count(ReviewRow.correct.is_(None))
 
 
 def judged(session: Transaction, limit: int) -> list[Review]:

@@ -138,10 +138,10 @@ def of_customer(session: Transaction, customer: CustomerRow) -> list[MailRow]:
     return list(session.scalars(select(MailRow).where(own | held if customer.verified else own).order_by(MailRow.seq)))
 
 
-def count_troubled(session: Transaction, since: datetime) -> int:
+def count_for_staff(session: Transaction, since: datetime) -> int:
     """Held mail that a person may be behind, unlike a robot's answer or a list's."""
     recent = MailRow.held.is_not(None) & (MailRow.position < _position(since))
-    return session.scalar(select(func.count()).where(recent, MailRow.held.not_in(["automatic", "list", "spam"]))) or 0
+    return session.count(recent, MailRow.held.not_in(["automatic", "list", "spam"]))
 
 
 def _position(moment: datetime) -> int:

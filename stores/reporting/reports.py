@@ -70,7 +70,7 @@ def _tickets(session: Transaction, start: datetime) -> dict[str, Any]:
     waits = [(done - opened).total_seconds() for opened, done in latest if done]
     return {
         "escalations": dict(reasons.most_common()),
-        "open_tickets": session.scalar(select(func.count()).where(TicketRow.is_open())),
+        "open_tickets": session.count(TicketRow.is_open()),
         "first_reply_seconds": round(median(waits), 1) if waits else None,
         "classification_accuracy": _share(corrected[False], corrected.total()),
     }

@@ -35,7 +35,7 @@ from tierone.stores.conversations import customers, issues
 from tierone.stores.delivery import undelivered
 from tierone.stores.escalation import notes, tickets
 from tierone.stores.help_desks import threads
-from tierone.stores.learning import lessons, proposals
+from tierone.stores.learning import lessons, proposals, reviews
 from tierone.stores.mail import mails
 from tierone.stores.reporting import trends
 from tierone.stores.sql import shared
@@ -47,7 +47,6 @@ from tierone.stores.sql.tables import (
     MessageRow,
     NoteRow,
     ProposalRow,
-    ReviewRow,
     TicketRow,
     TurnRow,
 )
@@ -80,11 +79,11 @@ class Views:
             front = select(TicketRow.id, TicketRow.priority).where(needing).order_by(TicketRow.position)
             urgent = [key for key, priority in session.execute(front.limit(10 * _URGENT)) if priority == "urgent"]
             return Pulse(
-                tickets=_count(session, needing),
-                reviews=_count(session, ReviewRow.correct.is_(None)) + autonomy.reviews_waiting(session),
-                proposals=_count(session, (ProposalRow.status == "pending") & proposals.LEADS),
-                disputed=_count(session, IssueRow.disputed_at.is_not(None)),
-                mail=mails.count_troubled(session, session.now - _MAIL_COUNTED) + undelivered.count(session),
+                tickets=session.count(needing),
+                reviews=reviews.count_waiting(session) + autonomy.reviews_waiting(session),
+                proposals=session.count((ProposalRow.status == "pending") & proposals.LEADS),
+                disputed=session.count(IssueRow.disputed_at.is_not(None)),
+                mail=mails.count_for_staff(session, session.now - _MAIL_COUNTED) + undelivered.count(session),
                 urgent=urgent[-_URGENT:],
                 sample=bool(shared.get(session, "sample")),
             )
@@ -117,7 +116,7 @@ class Views:
         with self._db.read() as session:
             by_status = select(TicketRow.status, func.count()).where(TicketRow.is_open()).group_by(TicketRow.status)
             counts = Counter(dict(session.execute(by_status).all()))
-            mine = _count(session, TicketRow.status.in_(_STATUSES["mine"]) & (TicketRow.assignee == me))
+            mine = session.count(TicketRow.status.in_(_STATUSES["mine"]) & (TicketRow.assignee == me))
         views = ("open", "unassigned", "waiting")
         return {view: sum(counts[status] for status in _STATUSES[view]) for view in views} | {"mine": mine}
 
@@ -180,7 +179,7 @@ class Views:
                 feedback=Feedback(satisfaction=row.satisfaction, comment=row.comment) if row.satisfaction else None,
             )
 
-    def company_on(self, issue_id: str, member: Member) -> list[str]:
+    def other_viewers(self, issue_id: str, member: Member) -> list[str]:
         """Notes that this member has the issue open, and gives the names of the others who have."""
         with self._db.read() as session:
             seen = viewers.of_issue(session, issue_id)
@@ -215,10 +214,6 @@ class Views:
     def trend(self, days: int) -> list[Period]:
         with self._db.read() as session:
             return trends.periods(session, days, self._rules.bound_level)
-
-
-def _count(session: Transaction, which: ColumnElement[bool]) -> int:
-    return session.scalar(select(func.count()).where(which)) or 0
 
 
 def _found(

@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy import URL, ColumnElement, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.exc import InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.orm import Session
@@ -36,6 +36,9 @@ class Transaction(Session):
     def is_ahead(self, moment: datetime | None) -> bool:
         """Whether the time of something that has happened lies ahead, which shows that the clock has stepped back."""
         return moment is not None and moment > self.now + _CLOCK_SKEW
+
+    def count(self, *conditions: ColumnElement[bool]) -> int:
+        return self.scalar(select(func.count()).where(*conditions)) or 0
 
 
 class Database:

@@ -32,7 +32,7 @@ def _unindented() -> ParserConfig:
 _LAYOUT = _unindented()
 
 
-class _Census:
+class _SizeCheck:
     """Takes a parser's events, and refuses the mail before a tree is built."""
 
     def __init__(self) -> None:
@@ -58,7 +58,7 @@ def from_html(markup: str) -> str:
     data = re.sub(f"[{_OPEN}{_CLOSE}\ufffe\uffff]", "", markup).encode(errors="replace")
     if not data.strip():
         return ""
-    etree.fromstring(data, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_Census()))
+    etree.fromstring(data, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_SizeCheck()))
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     if (tree := etree.fromstring(data, parser)) is None:
         return ""

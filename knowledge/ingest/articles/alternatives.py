@@ -6,7 +6,7 @@ from itertools import islice
 
 from bs4 import BeautifulSoup, Tag
 
-from tierone.knowledge.ingest.articles.furniture import HEADINGS
+from tierone.knowledge.ingest.articles.boilerplate import HEADINGS
 
 _CONDITIONS = ("data-for", "data-platform", "data-platforms", "data-os")
 _PLATFORMS = {

@@ -12,13 +12,13 @@ from markdownify import MarkdownConverter
 
 from tierone.knowledge.ingest.articles.alternatives import label_platforms, label_tabs
 from tierone.knowledge.ingest.articles.anchors import ANCHORED, slug_of
-from tierone.knowledge.ingest.articles.furniture import (
+from tierone.knowledge.ingest.articles.boilerplate import (
     HEADINGS,
     article_of,
     names_of,
+    remove_boilerplate,
     remove_code_and_media,
     remove_contents_lists,
-    remove_furniture,
     words_of,
 )
 from tierone.knowledge.ingest.articles.pictures import replace_images
@@ -68,7 +68,7 @@ def to_markdown(page: BeautifulSoup, resolve: Resolver, *, is_web_page: bool = F
     label_platforms(page)
     article = article_of(page) if is_web_page else page
     if is_web_page:
-        remove_furniture(article)
+        remove_boilerplate(article)
     remove_contents_lists(article)
     for step in (replace_images, _mend_code, _mend_blocks, _note_anchors, _mend_lists, mend_tables):
         step(article)

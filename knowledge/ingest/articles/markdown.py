@@ -12,7 +12,7 @@ from markdown_it.rules_block import StateBlock, list_block
 from markdown_it.token import Token
 
 from tierone.knowledge.ingest.articles.anchors import ANCHORED
-from tierone.knowledge.ingest.articles.budget import with_budget
+from tierone.knowledge.ingest.articles.markdown_limits import with_budget
 from tierone.knowledge.ingest.limits import OverLimit
 
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re.S | re.M)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from bs4 import Tag
 from bs4.element import NavigableString
 
-from tierone.knowledge.ingest.articles.furniture import words_of
+from tierone.knowledge.ingest.articles.boilerplate import words_of
 from tierone.knowledge.ingest.limits import MAX_TAGS, MAX_TEXT, OverLimit
 
 CELLS = ["td", "th"]

@@ -22,13 +22,13 @@ def tree_of(html: str) -> BeautifulSoup:
 
 def check_size(html: str, deepest: int) -> None:
     """Raises OverLimit before any tree is built."""
-    parser = etree.HTMLParser(target=_Census(deepest), encoding="utf-8")
+    parser = etree.HTMLParser(target=_SizeCheck(deepest), encoding="utf-8")
     parser.feed(html.encode(errors="replace") or b" ")
     parser.close()
 
 
-class _Census:
-    """Takes a parser's events."""
+class _SizeCheck:
+    """Takes a parser's events, and raises OverLimit at the first tag that is past a limit."""
 
     def __init__(self, deepest: int) -> None:
         self._deepest, self._depth, self._tags = deepest, 0, 0.0

@@ -1,14 +1,13 @@
 """What every help desk's ticket comes down to."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
 from lxml import html
 
-from tierone.domain.fields import MAX_TEXT_LENGTH, normal_email
+from tierone.domain.fields import MAX_TEXT_LENGTH, email_or_empty
 from tierone.domain.learning.loading import PastTicket
 from tierone.knowledge.ingest.articles.tree import check_size
 from tierone.knowledge.ingest.rows.past_tickets import channel_named
@@ -67,7 +66,7 @@ class Conversation:
         response = max([one for one in answers if not one.endswith("?")] or answers, key=len, default="")
         fields: dict[str, Any] = {
             "id": id_in(self.id) if isinstance(self.id, float) else self.id,
-            "email": _address(self.email),
+            "email": email_or_empty(self.email) or None,
             "created_at": self.created_at,
         }
         return PastTicket(
@@ -77,12 +76,6 @@ class Conversation:
             channel=channel_named(self.channel),
             place=place,
         )
-
-
-def _address(given: object) -> str | None:
-    with suppress(ValueError):
-        return normal_email(str(given or ""))
-    return None
 
 
 def _plain(markup: str) -> str:

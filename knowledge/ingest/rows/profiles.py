@@ -10,8 +10,8 @@ from pydantic import BaseModel
 from tierone.domain.errors import UnreadableFile
 from tierone.domain.fields import Email
 from tierone.domain.learning.loading import DateOrder
-from tierone.domain.policy.hand_off_note import clip
 from tierone.domain.records.customers import MAX_ORDERS, Order, Profile
+from tierone.domain.text import clip
 from tierone.knowledge.ingest.rows.records import address_in, id_in, validated, with_own_names
 from tierone.knowledge.ingest.rows.tables import read_rows
 from tierone.knowledge.ingest.rows.values import read_amounts, read_dates

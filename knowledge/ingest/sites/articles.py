@@ -34,7 +34,7 @@ def articles_of(reading: Reading, scope: Scope, known: Mapping[str, SitePage]) -
     """What it leaves out is added to the reading's `passed_over`."""
     pages = _once_each(reading.pages, scope)
     common = _common_blocks({page.text for page in [*known.values(), *pages.values()] if not page.unusable})
-    texts = {path: _without_furniture(page.text, common) for path, page in pages.items()}
+    texts = {path: _without_boilerplate(page.text, common) for path, page in pages.items()}
     for choose in (partial(_unusable, texts), partial(_translations, own=reading.language), _old):
         for path, why in list(choose(pages)):
             reading.passed_over[why].append(pages.pop(path).url)
@@ -100,7 +100,7 @@ def _common_blocks(texts: set[str]) -> set[str]:
     return {block for block, count in counts.items() if count >= max(_ON_MOST_PAGES * len(texts), _FEWEST_PAGES)}
 
 
-def _without_furniture(text: str, common: set[str]) -> str:
+def _without_boilerplate(text: str, common: set[str]) -> str:
     """Menus and small print that no markup names are known by standing at the edges of most pages."""
     blocks = text.split("\n\n")
     own = [place for place, block in enumerate(blocks) if block not in common] or [0, len(blocks)]

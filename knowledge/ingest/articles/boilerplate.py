@@ -55,11 +55,11 @@ def remove_code_and_media(page: BeautifulSoup) -> None:
         tag.extract()
 
 
-def remove_furniture(article: Tag) -> None:
+def remove_boilerplate(article: Tag) -> None:
     # A wrapper may be named for what stands beside the article, as in class="has-sidebar".
     most = _length(article) / 2
     for tag in article.find_all(True):
-        if tag.name == "nav" or (_is_furniture(tag) and _length(tag) <= most):
+        if tag.name == "nav" or (_is_boilerplate(tag) and _length(tag) <= most):
             tag.extract()
     for tag in article.find_all(["p", "div", "span", "a", "section", "form", *HEADINGS]):
         if _PROMPT.fullmatch(tag.get_text(" ", strip=True)) and not tag.find_parent(["li", "p", "td"]):
@@ -98,7 +98,7 @@ def _hyphenated(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|_+", "-", name).lower()
 
 
-def _is_furniture(tag: Tag) -> bool:
+def _is_boilerplate(tag: Tag) -> bool:
     if tag.name == "button":
         return _is_control(tag)
     if tag.name in HEADINGS or tag.name == "code" or tag.find_parent("pre"):

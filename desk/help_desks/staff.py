@@ -27,10 +27,8 @@ from tierone.stores.sql.tables import TicketRow
 Named = dict[str, Naming]
 """What staff's replies link or quote, by the id of the issue."""
 
-_MOST_LINKED = 5
 
-
-class StaffThere:
+class HelpDeskStaff:
     def __init__(self, engine: Engine, queue: Queue, issues: Issues) -> None:
         self._engine, self._db, self._queue, self._issues = engine, engine.db, queue, issues
 
@@ -40,8 +38,8 @@ class StaffThere:
         with self._db.read() as session:
             own = threads.open_tickets(session, event.thread_id) if event.status == "closed" else []
             own = own or [one for one in [_latest_ticket(session, event.thread_id)] if one and one.resolved_at and new]
-            cases = [(one, "\n".join([*_written(session, one), *new])) for one in own if not one.joined]
-            linked = [sources.linked_by(session, LINK.findall(reply))[:_MOST_LINKED] for _, reply in cases]
+            cases = [(one, "\n".join([*tickets.replies(session, one), *new])) for one in own if not one.joined]
+            linked = [sources.linked_by(session, LINK.findall(reply)) for _, reply in cases]
         self._engine.catch_up()
         return {
             one.issue_id: self._naming(one, reply, links) for (one, reply), links in zip(cases, linked, strict=True)
@@ -125,12 +123,8 @@ def _latest_ticket(session: Transaction, thread_id: str) -> TicketRow | None:
     return tickets.handling(session, latest.issue_id) if latest and latest.issue_id else None
 
 
-def _written(session: Transaction, ticket: TicketRow) -> list[str]:
-    return [one.text for one in messages.of_issue(session, ticket.issue_id, "staff") if one.seq > ticket.after_seq]
-
-
 def _resolution(session: Transaction, ticket: TicketRow, named: Named) -> Resolution:
     """A thread that was closed without a word teaches nothing."""
     own = named.get(ticket.issue_id, Naming())
     is_known = set(own.source_ids or []) <= {row.id for row in sources.rows(session, own.source_ids or [])}
-    return Resolution(successful=bool(_written(session, ticket)), **dict(own) if is_known else {})
+    return Resolution(successful=bool(tickets.replies(session, ticket)), **dict(own) if is_known else {})
