@@ -4,7 +4,7 @@ COPY . /src
 RUN pip install --no-cache-dir '/src[postgres,hindsight]' && useradd --create-home tierone && install -d -o tierone /data
 USER tierone
 WORKDIR /data
-# Downloads the models and fits the classifier now, so that a container starts quickly and needs no network.
+# Downloads the models now, so that a container starts quickly and needs no network.
 RUN TIERONE_HOME=/tmp/warm tierone learn && rm -r /tmp/warm
 ENV TIERONE_HOME=/data
 EXPOSE 8000
