@@ -8,7 +8,8 @@ from statistics import NormalDist
 from typing import Literal, NamedTuple
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from tierone.domain.chances import Numbers
 from tierone.domain.policy.bounds import wilson_bounds
@@ -66,7 +67,7 @@ class Budget(BaseModel):
     calibration: Calibration
     review_rate: float
     """Over all automatic answers."""
-    usual_doubt: float | None = None
+    usual_doubt: SkipJsonSchema[float | None] = Field(None, exclude=True)
     """The mean root of an answer's risk, which is drawn at `review_rate`. With none, all are drawn alike."""
     verdicts: int
     effective_size: float
@@ -75,6 +76,10 @@ class Budget(BaseModel):
     wrong_low: float
     wrong_high: float
     summary: str
+
+    def stored(self) -> dict[str, object]:
+        """With what the API does not show."""
+        return self.model_dump() | {"usual_doubt": self.usual_doubt}
 
     def review_chance(self, confidence: float) -> float:
         """In proportion to the root of the risk, which gives the narrowest bound for a number of reviews (Neyman)."""

@@ -67,5 +67,5 @@ class Policy:
             budgets["local"].line = max(budgets["local"].line, self._budgets["local"].line)
         if budgets != self._budgets:
             with self._db.write() as session:
-                shared.put(session, "budgets", {writer: budget.model_dump() for writer, budget in budgets.items()})
+                shared.put(session, "budgets", {writer: budget.stored() for writer, budget in budgets.items()})
             self._budgets = budgets

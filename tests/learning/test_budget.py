@@ -39,6 +39,7 @@ def test_it_promises_nothing_until_it_has_evidence_and_then_reviews_less(desk, n
     later = review(desk, newcomer, 12, correct=True)
     assert (later.state, later.line, later.review_rate) == ("in_force", 0.7, 0.3)
     assert later.wrong_high <= 0.2
+    assert later.review_chance(0.7) > later.review_chance(1)
 
 
 def test_one_slip_stops_nothing_but_a_run_of_them_stops_all_until_a_line_fits(desk, newcomer):
