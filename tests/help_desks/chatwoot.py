@@ -16,9 +16,10 @@ BOT, KIM = {"id": 3, "type": "agent_bot"}, {"id": 4, "type": "user", "name": "Ki
 class Chatwoot(StandIn):
     """Events wait in `queued` until `flush`. One that `is_old` keeps bots from labels and from reading."""
 
-    def __init__(self, clock):
+    def __init__(self, clock, conversations=()):
         super().__init__(clock)
-        self.conversations, self.queued, self.is_old, self._ids = {}, [], False, count(100)
+        self.conversations, self.queued, self.is_old = {one["id"]: one for one in conversations}, [], False
+        self._ids = count(max((message["id"] for one in conversations for message in one["all"]), default=0) + 100)
 
     @property
     def settings(self):

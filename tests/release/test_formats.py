@@ -1,27 +1,63 @@
-"""The data folder of each released format opens whole."""
+"""What each released format stored opens whole: its data folder, its PostgreSQL database, and its backup."""
 
 import json
-import tarfile
+import os
 from datetime import timedelta
 
 import pytest
 
-from tests.console.helpers import Browser
-from tests.release.write_folder import HERE, PARTY, SYNC, client_of, opened, send_inquiry
+from tests.console.helpers import GIFT_CARDS, Browser
+from tests.help_desks.chatwoot import Chatwoot
+from tests.release import archives
+from tests.release.write_folder import ACTIONS, DEE, GLOW, HERE, PARTY, SYNC, client_of, opened, send_inquiry, settle
+from tierone.desk.demo.shop import serving_tools, shop
 from tierone.server.app import create_app
 
+FORMATS = sorted(path.name[7:11] for path in HERE.glob("format-*.tar.xz"))
+ON_POSTGRESQL = "TEST_DATABASE_URL" in os.environ
+KINDS = [
+    pytest.param("folder", marks=pytest.mark.skipif(ON_POSTGRESQL, reason="is about SQLite")),
+    pytest.param("database", marks=pytest.mark.skipif(not ON_POSTGRESQL, reason="needs PostgreSQL")),
+    "backup",
+]
 
-@pytest.fixture(params=sorted(HERE.glob("format-*.tar.xz")), ids=lambda path: path.name)
-def known(request, tmp_path):
-    with tarfile.open(request.param) as archive:
-        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # From Python 3.11.4 on.
-        archive.extractall(tmp_path)
+from_the_second = pytest.mark.parametrize("version", FORMATS[1:])
+
+
+@pytest.fixture(params=FORMATS)
+def version(request):
+    return request.param
+
+
+@pytest.fixture(params=KINDS)
+def kind(request):
+    return request.param
+
+
+@pytest.fixture
+def known(version, kind, tmp_path):
+    archives.unpack(HERE / f"{'format' if kind == 'folder' else 'postgres'}-{version}.tar.xz", tmp_path)
     return json.loads((tmp_path / "known.json").read_text())
 
 
 @pytest.fixture
-def desk(known, tmp_path, clock):
-    with opened(tmp_path / "home", clock) as desk:
+def open_old(known, kind, storage, tmp_path, clock):
+    """The database comes with no vectors. The backup goes into whichever storage the tests are run on."""
+
+    def open_old(**settings):
+        if kind == "database":
+            archives.load(tmp_path / "dump.sql", storage["database_url"])
+        desk = opened(clock, actions=ACTIONS if "action" in known else {}, **storage, **settings)
+        if kind == "backup":
+            desk.upkeep.restore(tmp_path / "backup.db")
+        return desk
+
+    return open_old
+
+
+@pytest.fixture
+def desk(open_old):
+    with open_old() as desk:
         yield desk
 
 
@@ -39,8 +75,8 @@ def without_new_fields(now, then):
     return now
 
 
-def test_there_is_a_folder_for_the_first_format():
-    assert (HERE / "format-0001.tar.xz").exists()
+def test_there_is_a_folder_for_each_released_format():
+    assert FORMATS[:2] == ["0001", "0002"]
 
 
 def test_the_api_says_what_it_said(known, client):
@@ -76,3 +112,36 @@ def test_keys_passwords_mail_and_the_outbox_are_kept(known, desk, client):
     assert by_key.is_success
     assert b"auto-replied" in client.get(f"/v1/mail/{held['id']}/original").content
     assert sum(desk.deliveries.backlog().values()) > 0
+
+
+@from_the_second
+def test_an_open_offer_a_section_lesson_and_a_site_hold(known, desk, client):
+    picked = send_inquiry(client, "2", DEE)
+    taught = send_inquiry(client, GLOW, "gus@example.com", channel="email")
+
+    assert [one["id"] for one in picked["sources"]] == [known["offered"][1]]
+    assert (taught["type"], taught["sources"][0]["section"]["id"]) == ("automated", "lamps#timer")
+    assert [hit.id for hit in desk.search("Is postage free?", 1)] == ["postage"]
+    desk.sites.remove(desk.sites.all()[0].id)
+    assert "postage" not in [one.id for one in desk.knowledge.titles()]
+
+
+@from_the_second
+def test_threads_go_on_and_a_proposed_action_can_be_approved(known, open_old, clock):
+    with (
+        serving_tools(shop()) as tools_url,
+        Chatwoot(clock, known["threads"]) as chatwoot,
+        open_old(tools_url=tools_url, **chatwoot.settings) as desk,
+        client_of(desk) as client,
+    ):
+        clock.advance(minutes=1)
+        chatwoot.client, (answered, with_staff) = client, known["threads"]
+        chatwoot.customer_writes(answered, "Great, thanks!")
+        chatwoot.customer_writes(with_staff, GIFT_CARDS)
+        settle(desk, chatwoot)
+        client.post(f"/v1/actions/{known['action']}/approve").raise_for_status()
+        desk.deliveries.deliver_to("tools")
+
+        assert (len(chatwoot.said(answered)), answered["status"]) == (2, "resolved")
+        assert (len(chatwoot.said(with_staff)), with_staff["status"]) == (1, "open")
+        assert "We have refunded order A-1002." in desk.customers.export("fay@example.com").messages[-1].text
