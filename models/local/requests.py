@@ -3,11 +3,13 @@
 An action takes the common topic that its examples have or, where they have none, whatever is near them.
 """
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
+from tierone.domain.conversation.questions import POINTS_BACK
 from tierone.domain.conversation.turn import Request
 from tierone.domain.settings.action_settings import ActionRule
 from tierone.models.local.classifier import plain
@@ -16,11 +18,13 @@ from tierone.models.local.request_model import request_model
 from tierone.models.text.embedder import Embedder, Vectors, unit
 from tierone.models.text.words import pack, sentences
 
-_ASKS, _WITHDRAWS, _ON_TOPIC = 0.7, 0.4, 0.55
+_ASKS, _WITHDRAWS, _ON_TOPIC = 0.75, 0.4, 0.55
 _KNOWN_TOPIC, _NEAR = 0.7, 0.5
 # A sentence such as "Please cancel it" leans on the whole message, and far more for its topic than for what it does.
 _SAY_OF_WHOLE = {"act": 0.3, "topic": 0.6}
 _MOST_READ, _LONGEST_WHOLE = 40, 600
+_CLAUSE_END = re.compile(r"[,;]? but |[,;] ")
+_SHORTEST_CLAUSE, _MOST_CLAUSES = 3, 6
 
 
 class RequestReading(NamedTuple):
@@ -53,10 +57,20 @@ class RequestReader:
                 if request and (self._about(part, own) == request.name or best(own, "topic")[0] == "none"):
                     request = None
             elif chances["act:request"] >= (request.chance if request else _ASKS) and (
-                name := self._about(part, chances)
+                name := self._about(*self._asking_clause(part) or (part, chances))
             ):
                 request, sentence = Request(name=name, chance=round(chances["act:request"], 3)), part
         return RequestReading(request, sentence, withdraws)
+
+    def _asking_clause(self, sentence: str) -> tuple[str, Mapping[str, float]] | None:
+        """In "keep my plan, but cancel the order" one clause asks, and only its topic counts if it has its own."""
+        clauses = [one for one in _CLAUSE_END.split(sentence) if len(one.split()) >= _SHORTEST_CLAUSE][:_MOST_CLAUSES]
+        if len(clauses) < 2:
+            return None
+        clause, own = max(
+            zip(clauses, self._model.chances(clauses), strict=True), key=lambda one: one[1]["act:request"]
+        )
+        return (clause, own) if own["act:request"] >= _ASKS and not POINTS_BACK.search(clause) else None
 
     def _about(self, text: str, chances: Mapping[str, float]) -> str | None:
         """Of the actions that the text may be about, the one whose example is nearest."""
