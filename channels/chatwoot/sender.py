@@ -26,6 +26,7 @@ class ChatwootSender:
 
     def __init__(self, desk: Desk) -> None:
         self._desk, self._posts, self._client = desk, desk.posts, Client(desk.settings, desk.http)
+        self._started_at = desk.clock()
 
     def send(self, delivery: Delivery) -> None:
         try:
@@ -128,7 +129,9 @@ class ChatwootSender:
                 return True
             written_at = shown["last"].get("created_at") if shown else None
             is_unchanged = isinstance(written_at, int) and written_at < tried_at.timestamp() - 1
-            if not is_unchanged and abs(self._desk.clock() - tried_at) < _ECHO:
+            # A server that was down has heard nothing, so the wait begins again when it starts.
+            may_be_told = any(abs(self._desk.clock() - since) < _ECHO for since in (tried_at, self._started_at))
+            if may_be_told and not is_unchanged:
                 raise Outage("Chatwoot has not yet shown whether a message arrived.")
             return False
 

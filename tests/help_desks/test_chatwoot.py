@@ -301,3 +301,19 @@ def test_a_rating_that_asks_for_a_person_opens_the_conversation(chatwoot):
     chatwoot.rate(conversation, 1, HUMAN)
     chatwoot.settle()
     assert (conversation["status"], len(tickets(chatwoot, "in_help_desk"))) == ("open", 1)
+
+
+def test_a_post_whose_event_comes_only_after_a_restart_is_not_doubled(chatwoot, join, clock):
+    conversation, chatwoot.faults["POST", "messages"] = chatwoot.start(), ["lose"]
+    chatwoot.customer_writes(conversation, GIFT_CARDS)
+    chatwoot.flush()
+    chatwoot.desk.deliveries.deliver_to("chatwoot")
+    chatwoot.customer_writes(conversation, "Great, thanks!")
+
+    clock.advance(minutes=1)
+    join(chatwoot).desk.deliveries.deliver_to("chatwoot")
+    chatwoot.flush()
+    clock.advance(seconds=5)
+    chatwoot.settle()
+
+    assert ["digital gift cards" in one for one in chatwoot.said(conversation)] == [True, False]
