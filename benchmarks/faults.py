@@ -1,6 +1,8 @@
-"""Eight clients write as four customers while processes are killed, and then every message is accounted for.
+"""Customers write, pick, use help desks and get refunds while processes are killed, and then all is accounted for.
 
-python -m benchmarks.faults [KILLS]
+python -m benchmarks.faults [KILLS] [SECONDS]
+
+The load runs for SECONDS, 5 by default, before each fault is aimed.
 """
 
 import json
@@ -11,114 +13,161 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, contextmanager
+from itertools import cycle
 from random import Random
 
-import httpx
+from sqlalchemy import func, select
 
+from benchmarks.action_kills import ACTIONS
+from benchmarks.fault_clients import LATENCY, PATIENCE, Actions, Api, Messages, Offers
+from benchmarks.fault_help_desks import ChatwootCustomers, WallClock, ZendeskCustomers
 from tests.helpers import eventually
-from tests.servers import Chroma, Postgres, Server, Tierone, Worker
+from tests.servers import Chroma, Postgres, Tierone, Worker
 from tierone import Desk, Settings
 from tierone.desk.demo.sample_company import load_sample
+from tierone.desk.demo.shop import serving_tools
+from tierone.stores.delivery import outbox
+from tierone.stores.help_desks import events
+from tierone.stores.sql.database import Database
+from tierone.stores.sql.tables import TicketRow, TurnRow
+from tierone.stores.storage import database_url
 
-CLIENTS, CUSTOMERS, MOST_MESSAGES = 8, 4, 2_000
-TEXTS = [
-    "Do you sell gift cards?",
-    "My notes are not syncing to my phone",
-    "That didn't help",
-    "I want to talk to a person about my invoice",
-    "How do I reset my password?",
-    "Thanks, all sorted",
-]
+MOST_ROUNDS, LONGEST_AIM = 2_000, 20
 
 
-def write(number: int, servers: list[Tierone], stop: threading.Event, statuses: Counter) -> dict[str, dict]:
-    """Sends each message until it has a reply, as a careful client would, and now and then resolves a ticket."""
-    random, replies = Random(number), {}
-    with ExitStack() as stack:
-        clients = [stack.enter_context(server.client()) for server in servers]
-        while not stop.is_set() and len(replies) < MOST_MESSAGES:
-            key = f"{number}-{len(replies)}"
-            inquiry = {"email": f"c{number % CUSTOMERS}@example.com", "text": random.choice(TEXTS), "verified": True}
-            inquiry |= {"message_id": key, "subject": key}
+class Load:
+    """Every kind of client, with the outside systems that they need."""
 
-            def send(inquiry: dict = inquiry) -> dict | None:
-                with suppress(httpx.TransportError):
-                    response = random.choice(clients).post("/support/invoke", json={"input": inquiry})
-                    statuses[response.status_code] += 1
-                    return response.json()["output"] if response.is_success else None
-                return None
+    def __init__(self, stack):
+        self.help_desks = [stack.enter_context(kind()) for kind in (ChatwootCustomers, ZendeskCustomers)]
+        self.actions = Actions()
+        self.kinds = [Messages(), Offers(), self.actions, *self.help_desks]
+        tools = {"tools_url": stack.enter_context(serving_tools(self.actions.tools)), "actions": json.dumps(ACTIONS)}
+        self.settings = tools | {name: value for one in self.help_desks for name, value in one.settings.items()}
 
-            replies[key] = reply = eventually(send, seconds=600)
-            if reply["ticket_id"] and random.random() < 0.3:
-                with suppress(httpx.TransportError):
-                    statuses[
-                        random.choice(clients).post(f"/v1/tickets/{reply['ticket_id']}/resolve", json={}).status_code
-                    ] += 1
-    return replies
+    @contextmanager
+    def pushing(self, api):
+        """The help desks send their events meanwhile."""
+        over = threading.Event()
+        with ThreadPoolExecutor(len(self.help_desks)) as pool:
+            pushers = [pool.submit(one.push_until, api, over) for one in self.help_desks]
+            try:
+                yield
+            finally:
+                over.set()
+        for pusher in pushers:
+            pusher.result()
+
+    @contextmanager
+    def writing(self, api):
+        """Each client does at least one round, and finishes the one that it is in."""
+        stop, clients = threading.Event(), [(kind, client) for kind in self.kinds for client in range(kind.clients)]
+
+        def repeat(kind, client):
+            random = Random(client)
+            for number in range(MOST_ROUNDS):
+                kind.work(api, client, f"{client}-{number}", random)
+                if stop.is_set():
+                    return
+
+        with ThreadPoolExecutor(len(clients)) as pool:
+            writers = [pool.submit(repeat, *one) for one in clients]
+            try:
+                yield
+            finally:
+                stop.set()
+        for writer in writers:
+            writer.result()
 
 
-def audit(server: Tierone, replies: dict[str, dict]) -> dict[str, int]:
-    with server.client() as client:
-        records = [client.get(f"/v1/customers/c{number}@example.com").json() for number in range(CUSTOMERS)]
-        outcomes = sum(client.get("/v1/report").json()["turns"].values())
-    messages = [message for record in records for message in record["messages"]]
-    kept = Counter(message["subject"] for message in messages if message["role"] == "customer")
-    tickets = Counter(one["issue_id"] for record in records for one in record["tickets"] if one["status"] != "resolved")
-    answers = sum(message["role"] == "agent" for message in messages)
-    return {
-        "messages": len(replies),
-        "lost": len(replies.keys() - kept),
-        "doubled": sum(count > 1 for count in kept.values()),
-        "outcomes_too_many_or_few": abs(outcomes - len(replies))
-        + abs(answers - sum(bool(r["message"]) for r in replies.values())),
+def strike(load, faults, seconds):
+    """In turn at a random moment, and around the answer to a post in each help desk and to a tool's call.
+
+    Gives how many fell around a call, by its kind.
+    """
+    random, aimed = Random(0), Counter()
+    for (victim, how), aim in zip(faults, cycle([None, *load.help_desks, load.actions])):
+        time.sleep(seconds)
+        if aim:
+            aim.called.clear()
+            aimed[aim.name] += aim.called.wait(LONGEST_AIM)
+        time.sleep(random.uniform(0, 1.5 * LATENCY) if aim else random.uniform(0.3, 1.5))
+        victim.restart(how)
+    return aimed
+
+
+def left_undone(load, db):
+    """Events that have not been sent or applied, turns that have not ended, and posts and calls that wait."""
+    unsent = sum(len(one.queued) for one in load.help_desks)
+    with db.snapshot() as session:
+        unfinished = session.scalar(select(func.count()).select_from(TurnRow).where(TurnRow.type.is_(None)))
+        return unsent + unfinished + len(events.threads_waiting(session)) + sum(outbox.backlog(session).values())
+
+
+def audit(load, api, db):
+    with db.snapshot() as session:
+        audits = {kind.name: kind.audit(session) for kind in load.kinds}
+        tickets = Counter(session.scalars(select(TicketRow.issue_id).where(TicketRow.is_open())))
+    messages = sum(happened["messages"] for happened, _ in audits.values())
+    outcomes = sum(api.call("GET", "/v1/report").json()["turns"].values())
+    overall = {
+        "outcomes_too_many_or_few": abs(outcomes - messages),
         "issues_with_two_open_tickets": sum(count > 1 for count in tickets.values()),
+        "status_500": api.statuses.count(500),
+    }
+    return {
+        "messages": messages,
+        "status_503": api.statuses.count(503),
+        "load": {name: happened for name, (happened, _) in audits.items()},
+        "wrong": {name: wrong for name, (_, wrong) in audits.items()} | {"overall": overall},
     }
 
 
-def run(servers: list[Tierone], faults: list[tuple[Server, signal.Signals | None]]) -> dict[str, int]:
-    random, stop, statuses = Random(0), threading.Event(), Counter()
-    with ThreadPoolExecutor(CLIENTS) as pool:
-        writers = [pool.submit(write, number, servers, stop, statuses) for number in range(CLIENTS)]
-        try:
-            for victim, how in faults:
-                time.sleep(random.uniform(0.3, 1.5))
-                victim.restart(how)
-        finally:
-            stop.set()
-        replies = {key: reply for writer in writers for key, reply in writer.result().items()}
-    return audit(servers[0], replies) | {
-        "faults": len(faults),
-        "status_500": statuses[500],
-        "status_503": statuses[503],
-    }
+def run(load, storage, servers, faults, seconds):
+    with ExitStack() as stack:
+        api = Api([stack.enter_context(server.client()) for server in servers])
+        with load.pushing(api):
+            with load.writing(api):
+                aimed = strike(load, faults, seconds)
+            db = stack.enter_context(closing(Database(database_url(Settings(**storage)), WallClock())))
+            undone = 0
+            try:
+                eventually(lambda: not left_undone(load, db), seconds=PATIENCE)
+            except AssertionError:
+                undone = left_undone(load, db)
+        figures = audit(load, api, db)
+    figures["wrong"]["overall"]["left_undone"] = undone
+    return {"faults": len(faults), "faults_around_a_call": aimed} | figures
 
 
-def on_one_machine(kills: int) -> dict[str, int]:
-    with tempfile.TemporaryDirectory() as home:
-        with Desk(Settings(home=home)) as desk:
+def on_one_machine(kills: int, seconds: int = 0) -> dict:
+    with ExitStack() as stack:
+        storage, load = {"home": stack.enter_context(tempfile.TemporaryDirectory())}, Load(stack)
+        with Desk(Settings(**storage)) as desk:
             load_sample(desk)
-        with Tierone(home=home) as server:
-            return run([server], [(server, signal.SIGKILL)] * kills)
+        server = stack.enter_context(Tierone(**storage, **load.settings))
+        return run(load, storage, [server], [(server, signal.SIGKILL)] * kills, seconds)
 
 
-def on_servers(kills: int) -> dict[str, int]:
+def on_servers(kills: int, seconds: int = 0) -> dict:
     """Two servers and a worker. After every fifth kill, PostgreSQL and Chroma are restarted."""
     with ExitStack() as stack:
         postgres, chroma = stack.enter_context(Postgres()), stack.enter_context(Chroma())
-        shared = {"database_url": postgres.url, "chroma_url": chroma.url}
-        with Desk(Settings(**shared)) as desk:
+        storage, load = {"database_url": postgres.url, "chroma_url": chroma.url}, Load(stack)
+        with Desk(Settings(**storage)) as desk:
             load_sample(desk)
-        *servers, worker = (stack.enter_context(kind(**shared)) for kind in (Tierone, Tierone, Worker))
-        faults: list[tuple[Server, signal.Signals | None]] = []
+        kinds = (Tierone, Tierone, Worker)
+        *servers, worker = (stack.enter_context(kind(**storage, **load.settings)) for kind in kinds)
+        faults = []
         for number in range(kills):
             faults.append(([*servers, worker][number % 3], signal.SIGKILL))
             faults += [(postgres, signal.SIGQUIT), (chroma, signal.SIGKILL)] * (number % 5 == 0)
-        return run(servers, faults)
+        return run(load, storage, servers, faults, seconds)
 
 
-def measure(kills: int = 20) -> dict:
-    return {"one_machine": on_one_machine(kills), "servers": on_servers(kills)}
+def measure(kills: int = 20, seconds: int = 5) -> dict:
+    return {"one_machine": on_one_machine(kills, seconds), "servers": on_servers(kills, seconds)}
 
 
 if __name__ == "__main__":

@@ -20,7 +20,6 @@ from tierone import Desk, Settings
 pytestmark = [pytest.mark.slow, pytest.mark.skipif("TEST_DATABASE_URL" in os.environ, reason="is about one machine")]
 
 GIFT = {"email": ANN, "text": "Do you sell gift cards?", "verified": True}
-SOUND = {"lost": 0, "doubled": 0, "outcomes_too_many_or_few": 0, "issues_with_two_open_tickets": 0, "status_500": 0}
 
 
 @pytest.fixture
@@ -28,18 +27,23 @@ def home(sample_home, tmp_path):
     return shutil.copytree(sample_home, tmp_path / "home")
 
 
-def test_every_accepted_message_is_there_once_after_kills():
-    figures = faults.on_one_machine(2)
+def assert_sound(figures):
+    load, wrong = figures["load"], figures["wrong"]
+    assert load["messages"]["messages"] >= 8
+    assert min(load["offers"]["picks"], load["actions"]["approved"]) > 0
+    assert min(*load["chatwoot"].values(), *load["zendesk"].values()) > 0
+    # A bot cannot list Chatwoot's messages, so the one post that a fault interrupts may be made again.
+    assert wrong["chatwoot"].pop("posts_doubled") <= figures["faults"]
+    assert [(kind, name, count) for kind, own in wrong.items() for name, count in own.items() if count] == []
 
-    assert figures["messages"] >= faults.CLIENTS
-    assert {name: figures[name] for name in SOUND} == SOUND
+
+def test_every_message_post_and_call_is_accounted_for_after_kills():
+    assert_sound(faults.on_one_machine(2))
 
 
 @pytest.mark.skipif(not os.environ.get("TEST_EVERYTHING"), reason="needs PostgreSQL")
-def test_every_accepted_message_is_there_once_after_kills_on_postgresql():
-    figures = faults.on_servers(1)
-    assert figures["messages"] >= faults.CLIENTS
-    assert {name: figures[name] for name in SOUND} == SOUND
+def test_every_message_post_and_call_is_accounted_for_after_kills_on_postgresql():
+    assert_sound(faults.on_servers(1))
 
 
 def test_a_shutdown_finishes_the_turn_in_progress(home):
