@@ -2,7 +2,7 @@
 
 python -m benchmarks.faults [KILLS] [SECONDS]
 
-The load runs for SECONDS, 5 by default, before each fault is aimed.
+Before each fault the load runs for SECONDS, 5 by default. The more it is, the longer a fault also waits for a call.
 """
 
 import json
@@ -33,7 +33,7 @@ from tierone.stores.sql.database import Database
 from tierone.stores.sql.tables import TicketRow, TurnRow
 from tierone.stores.storage import database_url
 
-MOST_ROUNDS, LONGEST_AIM = 2_000, 20
+MOST_ROUNDS = 2_000
 
 
 class Load:
@@ -91,7 +91,7 @@ def strike(load, faults, seconds):
         time.sleep(seconds)
         if aim:
             aim.called.clear()
-            aimed[aim.name] += aim.called.wait(LONGEST_AIM)
+            aimed[aim.name] += aim.called.wait(2 + 5 * seconds)
         time.sleep(random.uniform(0, 1.5 * LATENCY) if aim else random.uniform(0.3, 1.5))
         victim.restart(how)
     return aimed

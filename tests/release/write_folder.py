@@ -6,6 +6,7 @@ released. The people in it are made up.
 
 import json
 import tempfile
+from datetime import timedelta
 from pathlib import Path
 
 from fastapi.testclient import TestClient
@@ -56,6 +57,19 @@ LISTS += [
     f"customers/{BOB}",
     *(f"knowledge/{k}" for k in SOURCES),
 ]
+
+
+class Ticking(Clock):
+    """Runs up to the time at which the tests' clock starts. PostgreSQL gives rows of the same moment in any order."""
+
+    def __init__(self):
+        super().__init__()
+        self.end = self.now
+        self.advance(minutes=-1)
+
+    def __call__(self):
+        self.now = min(self.now + timedelta(milliseconds=1), self.end)
+        return self.now
 
 
 def opened(clock, **settings):
@@ -131,7 +145,7 @@ def send_inquiry(client, words, email=ANN, **fields):
 
 def write(folder, **storage):
     """Leaves `known.json` in the folder and, from PostgreSQL, a backup. Gives the format's version."""
-    clock = Clock()
+    clock = Ticking()
     with (
         Chatwoot(clock) as chatwoot,
         opened(clock, actions=ACTIONS, **storage, **chatwoot.settings) as desk,
@@ -143,6 +157,7 @@ def write(folder, **storage):
             with desk.working():
                 pass
         known = fill(desk, client, chatwoot)
+        clock.now = clock.end
         # Reading a customer adds to the audit trail, so that is read last here, and first by the test.
         known["answers"] = {path: client.get(f"/v1/{path}").raise_for_status().json() for path in [*LISTS, "audit"]}
         Path(folder, "known.json").write_text(json.dumps(known, indent=1))
