@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
 
 from tierone.domain.conversation.inquiry import Citation
 from tierone.knowledge.search.vocabulary import Vocabulary
 from tierone.knowledge.search.words_index import WordsIndex
 from tierone.models.text.embedder import Vectors
-from tierone.models.text.ngrams import term_counts
+from tierone.models.text.ngrams import Row, stacked_terms
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class Entry:
     chunk_keys: list[str]
     opening: Vectors
     """The vector of its first chunk, which says what the whole is about."""
-    words: csr_array
+    words: Row
     heading_keys: list[str]
     text_key: str
     spellings: str
@@ -40,7 +39,7 @@ class Catalogue:
         self.entries = entries
         self.place = {entry.citation.id: number for number, entry in enumerate(entries)}
         self.openings = np.array([entry.opening for entry in entries])
-        self.words = WordsIndex(vstack([term_counts([]), *(entry.words for entry in entries)], format="csr"))
+        self.words = WordsIndex(stacked_terms([entry.words for entry in entries]))
         self.vocabulary = Vocabulary([entry.spellings for entry in entries])
         self.texts = np.unique([entry.text_key for entry in entries], return_inverse=True)[1]
         """A number for each source, which copies of one text share."""

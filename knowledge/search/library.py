@@ -19,7 +19,7 @@ from tierone.knowledge.search.matcher import Matcher, Query
 from tierone.knowledge.search.relevance import DEFAULT
 from tierone.models.local.language import language_of
 from tierone.models.text.embedder import Vectors
-from tierone.models.text.ngrams import tallied_terms
+from tierone.models.text.ngrams import rows_of, tallied_terms
 from tierone.stores.knowledge import sources
 from tierone.stores.knowledge.vectors import key_of
 from tierone.stores.learning.lessons import learned_examples
@@ -142,7 +142,7 @@ class Library:
             openings |= self.index.chunks.get([analysis.chunk_keys[0] for analysis in again])
             old_keys = {key for row in lost for key in row.analysis["chunk_keys"]}
             self._outdated |= old_keys.difference(*(analysis.chunk_keys for analysis in again))
-        words = tallied_terms([stored[row.id].words for row in rows])
+        words = rows_of(tallied_terms([stored[row.id].words for row in rows]))
         return [
             Entry(
                 Citation(id=row.id, type=row.type, title=row.title, url=row.url, relevance=0),
@@ -150,7 +150,7 @@ class Library:
                 row.updated_at,
                 row.questions,
                 opening=openings[stored[row.id].chunk_keys[0]],
-                words=words[number : number + 1],
+                words=words[number],
                 **stored[row.id].model_dump(exclude={"version", "words"}),
             )
             for number, row in enumerate(rows)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -18,7 +19,7 @@ _EVERYWHERE = 0.4
 class Vocabulary:
     def __init__(self, spellings: Sequence[str]) -> None:
         """Takes each source's `Analysis.spellings`."""
-        written = Counter(word for own in spellings for word in own.split())
+        written = Counter(chain.from_iterable(map(str.split, spellings)))
         self._sources: Counter[str] = Counter()
         for word, count in written.items():
             self._sources[word.lstrip("^").lower()] += count

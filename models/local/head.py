@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, hstack
 from tierone.domain.chances import logistic
 from tierone.models.text.cache import Arrays, cached
 from tierone.models.text.embedder import Embedder, Vectors, unit
-from tierone.models.text.ngrams import NGRAM_BUCKETS, letter_counts, phrase_counts, rarity, weighted
+from tierone.models.text.ngrams import NGRAM_BUCKETS, letter_counts, phrase_counts, rarity, rows_of, weighted
 
 # How much the embedding, the letters and the phrases count in the likeness of two texts.
 _MEANING, _LETTERS, _PHRASES = 0.5, 0.3, 0.2
@@ -69,8 +69,7 @@ class Head:
 
     def _by_wording(self, ngrams: csr_array) -> Vectors:
         """A row at a time, since a product of two sparse matrices is slow where its result is dense."""
-        rows = map(slice, ngrams.indptr, ngrams.indptr[1:])
-        return np.array([ngrams.data[row] @ self._ngrams_by_column[ngrams.indices[row]] for row in rows])
+        return np.array([row.values @ self._ngrams_by_column[row.columns] for row in rows_of(ngrams)])
 
     def _likeness(self, vectors: Vectors, by_wording: Vectors) -> Vectors:
         kernel: Vectors = np.exp(_SHARPNESS * (_MEANING * (vectors @ self.vectors.T) + by_wording - 1))

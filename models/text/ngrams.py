@@ -9,9 +9,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
+from typing import NamedTuple
 
 import mmh3
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from tierone.models.text.embedder import Vectors
@@ -22,6 +24,11 @@ _TEXT_LENGTH = 1_000
 _TOKEN = re.compile(r"\w+|[?!]")
 
 
+class Row(NamedTuple):
+    columns: NDArray[np.int32]
+    values: Vectors
+
+
 def term_counts(texts: Sequence[str]) -> csr_array:
     return tallied_terms([Counter(terms(text)) for text in texts])
 
@@ -29,6 +36,18 @@ def term_counts(texts: Sequence[str]) -> csr_array:
 def tallied_terms(tallies: Sequence[Mapping[str, int]]) -> csr_array:
     counts = np.fromiter(chain.from_iterable(tally.values() for tally in tallies), np.float32)
     return _matrix([[*map(_hash, tally)] for tally in tallies], TERM_BUCKETS, counts)
+
+
+def rows_of(counts: csr_array) -> list[Row]:
+    """A sparse matrix for each row would cost far more."""
+    return [Row(counts.indices[row], counts.data[row]) for row in map(slice, counts.indptr, counts.indptr[1:])]
+
+
+def stacked_terms(rows: Sequence[Row]) -> csr_array:
+    if not rows:
+        return term_counts([])
+    columns, values = map(np.concatenate, zip(*rows, strict=True))
+    return csr_array((values, columns, np.cumsum([0, *(len(row.columns) for row in rows)])), (len(rows), TERM_BUCKETS))
 
 
 def letter_counts(texts: Sequence[str], shortest: int = 2, buckets: int = NGRAM_BUCKETS) -> csr_array:

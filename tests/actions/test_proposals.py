@@ -41,6 +41,10 @@ def test_an_action_on_a_topic_of_the_teams_own_is_recognised(open_shop):
     assert [bool(ask(text).action) for text in texts] == [False, False, True]
 
 
+def test_only_the_clause_that_asks_says_what_is_asked_for(ask):
+    assert ask("Leave my membership as it is, but do refund the tablet.").action.name == "refund_order"
+
+
 def test_a_proposal_is_on_a_ticket_and_promises_nothing(ask, client, tools):
     reply = ask(REFUND)
     [item] = client.get("/v1/actions?status=proposed").json()["items"]
