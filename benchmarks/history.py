@@ -3,7 +3,7 @@
     python -m benchmarks.history FOLDER [TICKETS]
 
 The folder holds knowledge.jsonl and questions.jsonl, from which a Zendesk export is made up. A third of its replies
-quote an article. The memory is the highest sum of the server's and the command's.
+quote the right article. The memory is the highest sum of the server's and the command's.
 """
 
 import json
@@ -25,17 +25,19 @@ from tests.servers import BIN, Tierone
 
 
 def write_export(file: Path, folder: Path, count: int) -> None:
-    questions, articles, random = rows(folder / "questions.jsonl"), rows(folder / "knowledge.jsonl"), Random(0)
+    questions, random = [row for row in rows(folder / "questions.jsonl") if row["source_ids"]], Random(0)
+    articles = {row["id"]: row["text"] for row in rows(folder / "knowledge.jsonl")}
     with file.open("w", encoding="utf-8") as export:
         for number in range(count):
-            words = random.choice(articles)["text"].split()[:60]
+            question = random.choice(questions)
+            words = articles[question["source_ids"][0]].split()[:60]
             answer = " ".join(words if number % 3 == 0 else random.sample(words, len(words)))
-            said = [("customer", f"{random.choice(questions)['text']} ({number})"), ("note", NOTE), ("staff", answer)]
+            said = [("customer", f"{question['text']} ({number})"), ("note", NOTE), ("staff", answer)]
             export.write(zendesk({number: (f"c{number // 2}@example.com", said)}) + "\n")
 
 
 def measure(folder: Path, count: int) -> dict:
-    questions, waits, memory = rows(folder / "questions.jsonl"), [], 0
+    questions, waits, memory = rows(folder / "questions.jsonl"), [], [0, 0]
     with tempfile.TemporaryDirectory() as home:
         write_export(export := Path(home, "export.json"), folder, count)
         command(home, "ingest", folder / "knowledge.jsonl")
@@ -48,7 +50,7 @@ def measure(folder: Path, count: int) -> dict:
             ) as importing:
                 both = [psutil.Process(one.pid) for one in (importing, server.process)]
                 while importing.poll() is None:
-                    memory, asked = max(memory, sum(one.memory_info().rss for one in both)), time.perf_counter()
+                    memory, asked = max(memory, [one.memory_info().rss for one in both], key=sum), time.perf_counter()
                     ask(client, f"live{len(waits)}@example.com", questions[len(waits) % len(questions)]["text"])
                     waits.append(time.perf_counter() - asked)
                     time.sleep(1)
@@ -57,7 +59,7 @@ def measure(folder: Path, count: int) -> dict:
             "export_mb": round(export.stat().st_size / 1e6),
             "said": said,
             "seconds": round(time.perf_counter() - started),
-            "most_mb": round(memory / 1e6),
+            "most_mb": dict(zip(("command", "server"), (round(one / 1e6) for one in memory), strict=True)),
             "turns": len(waits),
             "median_turn_s": round(median(waits), 2),
             "slowest_turns_s": [round(wait, 2) for wait in sorted(waits)[-3:]],

@@ -1,10 +1,12 @@
 """The `tierone` command. Each subcommand imports what it needs when it runs, so that `--help` is quick."""
 
+import gc
+import os
 from typing import Any
 
 import click
 
-from tierone.cli import asking, demo, doctor, evaluating, figures, keys, loading, serving, staff, startup, upkeep
+from tierone.cli import asking, demo, doctor, evaluating, figures, keys, loading, serving, staff, upkeep
 from tierone.domain.errors import TieroneError
 
 
@@ -20,7 +22,10 @@ class Commands(click.Group):
 @click.version_option(package_name="tierone")
 def main() -> None:
     """A customer-support agent that knows when to escalate."""
-    startup.prepare()
+    # A turn's matrices are small, and threads inside them only contend with other turns.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The imports make many objects that stay, and by default the collector would go through them again and again.
+    gc.set_threshold(50_000)
 
 
 for module in (demo, serving, asking, loading, evaluating, figures, staff, keys, upkeep, doctor):

@@ -1,5 +1,6 @@
 """Reaching the desk: in this process, or in the server that owns the data folder."""
 
+import gc
 import json
 import time
 from collections.abc import Callable, Iterator
@@ -8,10 +9,9 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, get_type_hints
 
 import httpx
 from pydantic import TypeAdapter
-from pydantic_core import to_jsonable_python
+from pydantic_core import to_json
 
 from tierone.channels.registry import senders
-from tierone.cli import startup
 from tierone.cli.output import showing_progress
 from tierone.cli.settings import read_settings
 from tierone.desk.desk import Desk
@@ -38,7 +38,8 @@ def call(
     with showing_progress():
         for _ in _tries(_WAIT_SECONDS):
             with suppress(FolderInUse), Desk(settings, senders=senders) as desk:
-                startup.started()
+                # What a start has made stays, so neither the collector nor the exit need go through it.
+                gc.freeze()
                 return result.validate_python(bound(desk, method.__qualname__)(*args, **kwargs))
             with suppress(_NoServer):
                 return result.validate_python(
@@ -58,7 +59,7 @@ def own_desk(settings: Settings, wait_seconds: float = 15) -> Iterator[Desk]:
     else:
         desk = Desk(settings, senders=senders)
     with desk:
-        startup.started()
+        gc.freeze()
         yield desk
 
 
@@ -73,10 +74,10 @@ def _in_server(settings: Settings, request: dict[str, object]) -> object:
     if not (server := server_of(settings)):
         raise _NoServer
     url, token = server
-    headers, body = {"Authorization": f"Bearer {token}"}, to_jsonable_python(request)
+    headers, body = {"Authorization": f"Bearer {token}"}, to_json(request)
     try:
         with httpx.stream(
-            "POST", url + CONTROL_PATH, json=body, headers=headers, timeout=None, trust_env=False
+            "POST", url + CONTROL_PATH, content=body, headers=headers, timeout=None, trust_env=False
         ) as response:
             if response.status_code == 401:
                 raise _NoServer

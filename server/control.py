@@ -15,7 +15,7 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import StreamingResponse
 from pydantic import validate_call
-from pydantic_core import to_jsonable_python
+from pydantic_core import from_json, to_jsonable_python
 
 from tierone.desk.desk import Desk
 from tierone.desk.runtime.commands import COMMANDS, CONTROL_PATH, bound
@@ -32,7 +32,8 @@ def control_router(desk: Desk, token: str) -> APIRouter:
     async def run_command(request: Request) -> StreamingResponse:
         if not secrets.compare_digest(request.headers.get("authorization", "").encode(), f"Bearer {token}".encode()):
             raise HTTPException(401, "This route is for Tierone's own commands.")
-        call = await request.json()
+        # An import's body is large, and `request.json` would keep it for as long as the command runs.
+        call = from_json(b"".join([chunk async for chunk in request.stream()]))
         if call["name"] not in COMMANDS:
             raise HTTPException(404, "The running server is another release than this command. Restart it.")
         method = validate_call(bound(desk, call["name"]))

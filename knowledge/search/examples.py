@@ -40,12 +40,15 @@ class TextTable:
         new = [text for text in dict.fromkeys(texts) if text not in row]
         row |= {text: len(self.texts) + number for number, text in enumerate(new)}
         rows = np.array([row[text] for text in texts], np.intp)
-        return TextTable(
-            texts,
-            np.vstack([self.vectors, embed(new)])[rows],
-            vstack([self.letters, letter_counts(new)], format="csr")[rows],
-            vstack([self.words, term_counts(new)], format="csr")[rows],
-        )
+        vectors, letters, words = self.vectors, self.letters, self.words
+        if new:
+            vectors = np.vstack([vectors, embed(new)])
+            letters = vstack([letters, letter_counts(new)], format="csr")
+            words = vstack([words, term_counts(new)], format="csr")
+        # A long history's table is large, and most refits only add to its end.
+        if np.array_equal(rows, np.arange(len(vectors))):
+            return TextTable(texts, vectors, letters, words)
+        return TextTable(texts, vectors[rows], letters[rows], words[rows])
 
 
 @dataclass(frozen=True)

@@ -14,13 +14,13 @@ from typing import NamedTuple
 import mmh3
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from tierone.models.text.embedder import Vectors
 from tierone.models.text.words import terms
 
 TERM_BUCKETS, NGRAM_BUCKETS = 2**20, 2**17
-_TEXT_LENGTH = 1_000
+_TEXT_LENGTH, _BATCH = 1_000, 500
 _TOKEN = re.compile(r"\w+|[?!]")
 
 
@@ -52,6 +52,10 @@ def stacked_terms(rows: Sequence[Row]) -> csr_array:
 
 def letter_counts(texts: Sequence[str], shortest: int = 2, buckets: int = NGRAM_BUCKETS) -> csr_array:
     """Runs of up to five letters, which survive typos."""
+    if len(texts) > _BATCH:
+        # Until its repeats are summed, a row takes several times the room.
+        batches = (texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH))
+        return csr_array(vstack([letter_counts(batch, shortest, buckets) for batch in batches], format="csr"))
     words = (text[:_TEXT_LENGTH].lower().split() for text in texts)
     return _matrix([[*chain.from_iterable(_letter_runs(word, shortest) for word in own)] for own in words], buckets)
 

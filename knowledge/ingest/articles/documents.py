@@ -11,6 +11,7 @@ from tierone.domain.fields import explain
 from tierone.domain.learning.sources import Source
 from tierone.knowledge.ingest.articles import html, markdown
 from tierone.knowledge.ingest.articles.links import Site
+from tierone.knowledge.ingest.articles.word import word_page
 from tierone.knowledge.ingest.limits import parsing, read_text
 from tierone.knowledge.ingest.outline import first_heading
 from tierone.knowledge.ingest.publication import is_unpublished
@@ -52,14 +53,12 @@ def _read(path: Path, page_id: str, site: Site) -> tuple[str, str, str | None]:
     kind, title, url = path.suffix.lower(), "", site.url_of(page_id)
     if kind == ".txt":
         return title, read_text(path), url
-    # These two readers are slow to import, and most starts need neither.
     if kind == ".pdf":
+        # It is slow to import, and most starts do not need it.
         from tierone.knowledge.ingest.articles.pdf import pdf_to_markdown
 
         return title, pdf_to_markdown(path), url
     if kind == ".docx":
-        from tierone.knowledge.ingest.articles.word import word_page
-
         page = word_page(path)
     elif kind in HTML:
         page = html.parse(read_text(path, is_html=True))

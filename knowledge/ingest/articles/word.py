@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
-import mammoth
 from bs4 import BeautifulSoup
 from lxml import etree
 
@@ -31,6 +30,8 @@ _NUMBER = re.compile("\ue000([0-9]+)\ue001")
 
 
 def word_page(path: Path) -> BeautifulSoup:
+    import mammoth
+
     with parsing(path, "a Word file"), ZipFile(read_office_file(path)) as archive:
         _check_size(archive)
         file, no_image = with_parts(archive, _as_shown(archive)), mammoth.images.img_element(lambda image: {})
