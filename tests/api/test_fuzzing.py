@@ -9,7 +9,7 @@ import pytest
 
 from tests.helpers import ANN, KEY, serving
 from tests.mail.helpers import BOB, OUR_SERVER, SUPPORT
-from tests.release.write_folder import fill
+from tests.release.write_folder import fill_by_api
 from tests.servers import BIN
 
 
@@ -36,7 +36,8 @@ def real_ids(client):
 @pytest.mark.slow
 def test_no_request_gives_a_500(open_desk, connect, tmp_path):
     desk = open_desk(sample=False, mail_address=SUPPORT, mail_auth_server=OUR_SERVER, early_review_rate=1)
-    fill(desk, client := connect(desk))
+    fill_by_api(client := connect(desk))
+    desk.learn()
     (tmp_path / "known.json").write_text(json.dumps(real_ids(client)))
     env = os.environ | {"SCHEMATHESIS_HOOKS": "fuzzing_hooks", "PYTHONPATH": str(Path(__file__).parent)}
 

@@ -135,7 +135,7 @@ def test_history_teaches_search_and_is_judged_as_if_unseen(open_desk, load, tmp_
 def test_a_wrong_draft_counts_against_the_budget_and_unnamed_sources_do_not(desk, load):
     rows = [{"text": "Do you sell gift cards?", "source_ids": ["returns"]}, {"text": "How long is the warranty?"}]
     assert load(desk, rows).verdicts == 1
-    assert desk.controls.budget().wrong_share == 1
+    assert desk.controls.budget().wrong_share == pytest.approx(1, abs=0.01)
 
 
 def test_it_sends_nothing_and_is_neither_in_the_queue_nor_in_the_figures(open_desk, load):

@@ -7,6 +7,7 @@ released. The people in it are made up.
 import json
 import tempfile
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
 from fastapi.testclient import TestClient
@@ -27,6 +28,7 @@ from tierone.server.app import create_app
 HERE = Path(__file__).parent
 PARTY = "Can my nephew spend his birthday money in your shop?"
 SYNC = "My notes are not syncing to my phone"
+ORDER = {"id": "A-1001", "date": "2026-11-02", "amount": 49.5, "currency": "USD", "status": "shipped"}
 SOURCES = {
     "gift-cards": {"type": "faq", "title": GIFT_CARDS, "text": "Yes, we sell gift cards of $25 and $50."},
     "sync": {"title": "Notes are not syncing", "text": "If notes are not syncing to your phone, restart the app."},
@@ -81,19 +83,16 @@ def client_of(desk):
     return TestClient(create_app(desk), headers={"Authorization": f"Bearer {KEY}"})
 
 
-def fill(desk, client, chatwoot):
-    """Gives the secrets that only the caller is told, and what is left open."""
+def send_to(client, path, method="POST", **body):
+    return client.request(method, f"/v1/{path}", json=body).raise_for_status().json()
 
-    def send(path, method="POST", **body):
-        return client.request(method, f"/v1/{path}", json=body).raise_for_status().json()
 
-    def ask(words, email=ANN, **fields):
-        return send_inquiry(client, words, email, **fields)
-
+def fill_by_api(client):
+    """What needs no other service. Gives the secrets that only the caller is told, and the issue left open."""
+    send, ask = partial(send_to, client), partial(send_inquiry, client)
     for key, row in SOURCES.items():
         send(f"knowledge/{key}", "PUT", **row)
-    order = {"id": "A-1001", "date": "2026-11-02", "amount": 49.5, "currency": "USD", "status": "shipped"}
-    send(f"customers/{ANN}", "PUT", name="Ann Example", plan="Plus", orders=[order])
+    send(f"customers/{ANN}", "PUT", name="Ann Example", plan="Plus", orders=[ORDER])
     send("staff", name="Alex", password=PASSWORD, role="admin")
     send("webhooks", url="https://hooks.example.com/tierone")
     send("thresholds/billing", "PUT", threshold=2)
@@ -112,8 +111,12 @@ def fill(desk, client, chatwoot):
     ticket = ask("I want to talk to a person about my invoice", verified=False)["ticket_id"]
     send(f"tickets/{ticket}/notes", text="Ask for the invoice's number.")
     send(f"tickets/{ticket}/reply", response="Which invoice is it?")
-    open_issue = ask(SYNC, message_id="first")["issue_id"]
+    return {"open_issue": ask(SYNC, message_id="first")["issue_id"], "key": send("keys", name="shop")["key"]}
 
+
+def fill(desk, client, chatwoot):
+    """Gives what a test needs to go on from there."""
+    send, ask, known = partial(send_to, client), partial(send_inquiry, client), fill_by_api(client)
     send("voice", "PUT", agent_name="Robin")
     with Site() as site:
         site.pages = {"/": page("Help", " ", ["/postage"]), "/postage": page("Postage", "<p>Postage is free.</p>")}
@@ -121,15 +124,14 @@ def fill(desk, client, chatwoot):
     past = {"text": "I forgot my password", "source_ids": ["password"], "created_at": desk.clock()}
     desk.past.load([PastTicket(id="1", email="old@example.com", **past)])
     send(f"tickets/{ask(GLOW, 'eve@example.com', channel='email')['ticket_id']}/resolve", section_ids=["lamps#timer"])
-    send("customers/fay@example.com", "PUT", orders=[order | {"id": "A-1002"}])
+    send("customers/fay@example.com", "PUT", orders=[ORDER | {"id": "A-1002"}])
     action = ask("Please refund my order.", "fay@example.com")["action"]["id"]
     for words in (GIFT_CARDS, "I want to talk to a person."):
         chatwoot.customer_writes(chatwoot.start(None), words)
     settle(desk, chatwoot)
     offered = [one["source_id"] for one in ask("How long is the guarantee?", DEE)["suggestions"]]
     desk.learn()
-    left_open = {"open_issue": open_issue, "action": action, "offered": offered}
-    return {"key": send("keys", name="shop")["key"], **left_open, "threads": list(chatwoot.conversations.values())}
+    return known | {"action": action, "offered": offered, "threads": list(chatwoot.conversations.values())}
 
 
 def settle(desk, chatwoot):
